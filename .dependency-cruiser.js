@@ -3,7 +3,7 @@ import { sharedWithConsole } from "./scripts/fingerprint.mjs";
 const assembly = "^src/(app/|cli/|config/|plugins/|index\\.ts$)";
 const edges = "^(adapters|commands|renderers|src/(dispatcher|gateway|http))/";
 const services = "^src/services/";
-const mechanisms = "^(migrations|src/(backends|backup|browser|tools|mcp|git|sandbox|tunnel|store|jobs))/";
+const mechanisms = "^(migrations|src/(backends|backup|browser|cluster|tools|mcp|git|sandbox|tunnel|store|jobs))/";
 const shared = "^src/(model|wording)/";
 const testing = "^src/testing/";
 

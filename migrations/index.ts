@@ -1,4 +1,5 @@
+import { ClusterSchema } from "./cluster.ts";
 import { FirstSchema } from "./first-schema/index.ts";
 
 /** Oldest first. Each runs on SQLite and on PostgreSQL, and none changes once it is released. */
-export const migrations = [FirstSchema];
+export const migrations = [FirstSchema, ClusterSchema];

@@ -11,6 +11,7 @@ export const unbundled = [
   "@ngrok/ngrok",
   // These are loaded by `require`, at first use.
   "pg",
+  "graphile-worker",
   "node-cron",
   "cronstrue",
 ];

@@ -1,11 +1,10 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { callbackAdapter } from "../../adapters/callback/index.ts";
 import { webAdapter } from "../../adapters/web/index.ts";
 import { configSchema } from "../config/schema.ts";
 import { Dispatcher } from "../dispatcher/index.ts";
 import { Gateway } from "../gateway/index.ts";
 import type { Instance } from "../http/instance.ts";
-import { TableJobs } from "../jobs/index.ts";
+import { Jobs } from "../jobs/index.ts";
 import type { Adapter, AdapterHost, Log, Secrets, Settings } from "../model/index.ts";
 import { type Core, createServices, type Services } from "../services/index.ts";
 import type { Changeable } from "../services/settings/parts.ts";
@@ -24,6 +23,7 @@ import { applyNetwork } from "./network.ts";
 import { type AdapterFactory, loadPlatforms, Platforms } from "./platforms.ts";
 import { PluginHost } from "./plugin-host.ts";
 import { beneath, readAsConfig } from "./saved-settings.ts";
+import { patiently, Shift } from "./shift.ts";
 
 export interface DeckhandOptions {
   /** Adapters besides the platforms in the settings. */
@@ -31,7 +31,7 @@ export interface DeckhandOptions {
   logLevel?: LogLevel;
 }
 
-export interface Deckhand extends Pick<Instance, "handle" | "mcpSettings"> {
+export interface Deckhand extends Pick<Instance, "cluster" | "handle" | "mcpSettings"> {
   log: Log;
   secrets: Secrets;
   services: Services;
@@ -49,9 +49,6 @@ export interface Deckhand extends Pick<Instance, "handle" | "mcpSettings"> {
   stop(): Promise<void>;
 }
 
-/** How long a start waits for a slow platform or clone, and a stop for running turns and then for their messages. */
-const patienceMs = { start: 10_000, work: 20_000, messages: 5000 };
-
 /** Assembles Deckhand, and takes up the work that an earlier process left. `settings` gains what the console sets. */
 export async function createDeckhand(settings: Settings, options: DeckhandOptions = {}): Promise<Deckhand> {
   const secrets = knownSecrets(settings);
@@ -62,7 +59,19 @@ export async function createDeckhand(settings: Settings, options: DeckhandOption
     Store.open(settings.dataDir, settings.database.url),
     loadPlatforms(settings),
   ]);
+  try {
+    return await assemble({ settings, secrets, log, store, toolbox, backends }, options);
+  } catch (error) {
+    await store.close();
+    throw error;
+  }
+}
 
+type Parts = Pick<Core, "settings" | "secrets" | "log" | "store"> & Awaited<ReturnType<typeof equip>>;
+
+async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhand> {
+  const { settings, secrets, log, store, toolbox, backends } = parts;
+  const { cluster } = store;
   const calls = new CallCounts(store, settings.timezone, log);
   const hostFor = (platform: string): AdapterHost => ({
     receive: (event) => dispatcher.receive(event),
@@ -85,12 +94,13 @@ export async function createDeckhand(settings: Settings, options: DeckhandOption
   await adopt(await loadSaved({ store, settings, log }));
 
   const gateway = new Gateway({ store, log, secrets, settings: settings.delivery, t: wording(settings.locale) });
-  const jobs = new TableJobs(store, log);
+  const jobs = await Jobs.open(store, log, settings.database.url);
   const core: Core = {
     settings,
     store,
+    cluster,
     outbox: gateway,
-    // An event stored before the inbox has been read back would be handled twice.
+    // A new event must not overtake those that an earlier process left.
     receive: (event) => recovered.then(() => dispatcher.receive(event)),
     jobs,
     log,
@@ -144,17 +154,21 @@ export async function createDeckhand(settings: Settings, options: DeckhandOption
   if (settings.server.callbackHosts.length > 0) gateway.serve(callbackAdapter(await callbackSecret(settings)));
 
   const plugins = new PluginHost({ core, services, dispatcher, gateway, hostFor });
-  // In this order, and before any new event: cards first, then the turns that write to them, then what is to follow.
-  const recovered: Promise<void> = (async () => {
-    await plugins.activate();
-    for (const part of [gateway, services.turns, dispatcher]) await part.recover();
-  })();
+  const shift = new Shift({
+    core,
+    services,
+    dispatcher,
+    gateway,
+    plugins,
+    connections,
+    calls,
+    closing: [toolbox, backends],
+  });
+  const recovered: Promise<void> = shift.takeOver();
   await recovered;
-  await jobs.start();
-
-  const working = () => dispatcher.busy || services.turns.busy || jobs.busy || store.busy;
 
   return {
+    cluster,
     log,
     secrets,
     services,
@@ -170,30 +184,9 @@ export async function createDeckhand(settings: Settings, options: DeckhandOption
     connections: health,
     callsThisMonth: () => calls.thisMonth(),
 
-    async start() {
-      services.retention.start();
-      const bound = services.bindings
-        .start()
-        .then(() => Promise.all([services.mcp.start(), services.triggers.start()]));
-      await patiently([bound, plugins.open(), ...connections().map((connection) => connection.open())]);
-    },
-
-    idle: () => quiet(() => working() || gateway.busy),
-
-    async stop() {
-      await Promise.all([services.triggers.close(), services.retention.close()]);
-      dispatcher.drain();
-      services.turns.drain();
-      await quiet(working, patienceMs.work);
-      jobs.stop();
-      services.turns.suspend();
-      await quiet(() => !services.turns.settled || jobs.busy || gateway.busy, patienceMs.messages);
-
-      gateway.stop();
-      await Promise.all([toolbox, services.mcp, plugins, ...connections(), backends].map((part) => part.close?.()));
-      await calls.save();
-      await store.close();
-    },
+    start: () => shift.start(),
+    idle: () => shift.idle(),
+    stop: () => shift.stop(),
   };
 }
 
@@ -205,16 +198,4 @@ async function equip(settings: Settings, log: Log, secrets: Secrets) {
   const backends = new Backends({ dataDir, sandbox: toolbox.sandbox, log, secrets, homeDays });
   await backends.follow(settings);
   return { toolbox, backends };
-}
-
-/** What is slow to start goes on in the background. */
-function patiently(starting: Promise<unknown>[]): Promise<unknown> {
-  return Promise.race([Promise.all(starting), sleep(patienceMs.start, undefined, { ref: false })]);
-}
-
-/** Work passes from one part to the next between ticks, so it is over only when a look after a pause finds none. */
-async function quiet(busy: () => boolean, limitMs = Infinity): Promise<void> {
-  const deadline = Date.now() + limitMs;
-  do await sleep(5);
-  while (busy() && Date.now() < deadline);
 }

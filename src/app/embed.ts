@@ -1,5 +1,4 @@
 import { loadSettings } from "../config/load-settings.ts";
-import type { HttpServer } from "../http/server.ts";
 import type { Plugin } from "../plugins/plugin.ts";
 import type { Services } from "../services/index.ts";
 import { wording } from "../wording/index.ts";
@@ -22,7 +21,7 @@ export interface Deckhand {
   readonly url: string | undefined;
   /** For `/claim`, while a platform is configured and there is no admin. */
   readonly claimCode: string | undefined;
-  /** What the built-in commands are made of. */
+  /** What the built-in commands are made of. On PostgreSQL they are made anew after an outage, so do not keep them. */
   readonly services: Services;
   /** Serves HTTP, and resolves once each platform has connected or failed once. One that fails is tried again. */
   start(): Promise<void>;
@@ -49,36 +48,26 @@ export async function createDeckhand(options: DeckhandOptions = {}): Promise<Dec
   const source = typeof config === "string" ? { file: config } : { config };
   const settings = loadSettings({ ...source, cwd: process.cwd(), env, plugins });
   // A plugin that imports this package for its helpers loads none of the rest.
-  const deckhand = await (await import("./deckhand.ts")).createDeckhand(settings, { logLevel });
-  const { services, claimCode, idle } = deckhand;
+  const server = await (await import("./server.ts")).Server.open(settings, { logLevel, http: http && [] });
 
-  const broken = services.plugins.all.find(({ error, source: path }) => error && !path);
+  const broken = server.deckhand.services.plugins.all.find(({ error, source: path }) => error && !path);
   if (broken?.error) {
-    await deckhand.stop();
+    await server.stop();
     throw new Error(wording("en").plugin.broken(broken.name, broken.error.message));
   }
 
-  let server: HttpServer | undefined;
-  let starting: Promise<void> | undefined;
-  let stopping: Promise<void> | undefined;
-  async function start() {
-    // First, because a platform may call its webhook as soon as it is connected.
-    if (http) server = await (await import("../http/server.ts")).serve(deckhand, settings);
-    await Promise.all([http && services.credentials.password.ensure(), deckhand.start()]);
-  }
-  async function stop() {
-    await Promise.allSettled([starting]);
-    await server?.close();
-    await deckhand.stop();
-  }
   return {
     get url() {
-      return server?.url;
+      return server.url;
     },
-    claimCode,
-    services,
-    idle,
-    start: () => (starting ??= start()),
-    stop: () => (stopping ??= stop()),
+    get claimCode() {
+      return server.deckhand.claimCode;
+    },
+    get services() {
+      return server.deckhand.services;
+    },
+    idle: () => server.deckhand.idle(),
+    start: () => server.start(),
+    stop: () => server.stop(),
   };
 }

@@ -18,7 +18,7 @@ export async function restore(place: DataPlace, file: string): Promise<Manifest>
   return Drivers.during(async (drivers) => {
     await drivers.lockFolder(dataDir);
     try {
-      const postgres = url ? await drivers.postgresWriter(url) : undefined;
+      const postgres = url ? await drivers.postgresAlone(url) : undefined;
       const held = (await readdir(dataDir)).find((name) => isKey(name) || /^(projects$|deckhand\.db)/.test(name));
       if (held) throw new Problem((t) => t.operate.folderHoldsData(dataDir, held));
       if (postgres && (await appliedMigrations(postgres)).length > 0)

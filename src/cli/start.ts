@@ -1,8 +1,8 @@
 import { spawnSync } from "node:child_process";
 import { once } from "node:events";
-import { createDeckhand, type Deckhand } from "../app/deckhand.ts";
+import type { Deckhand } from "../app/deckhand.ts";
+import { Server } from "../app/server.ts";
 import { loadSettings } from "../config/load-settings.ts";
-import { serve } from "../http/server.ts";
 import type { Settings } from "../model/settings.ts";
 import { wording } from "../wording/index.ts";
 import { status } from "../wording/status.ts";
@@ -13,30 +13,25 @@ import { tryDemoRoute } from "./try-demo.ts";
 /** `deckhand start`: serves until a signal comes, then drains. */
 export async function start(options: { config?: string }): Promise<void> {
   const stopRequested = signalled("SIGTERM", "SIGINT");
-  const settings = loadSettings({ file: options.config, cwd: process.cwd(), env: process.env });
-  const t = status[settings.locale];
+  const fixed = loadSettings({ file: options.config, cwd: process.cwd(), env: process.env });
+  const t = status[fixed.locale];
 
-  const deckhand = await createDeckhand(settings);
-  logRejections(deckhand.log);
-  // First, because a platform may call its webhook as soon as it is connected.
-  const server = await serve(deckhand, settings, [tryDemoRoute()]);
+  const server = await Server.open(fixed, { http: [tryDemoRoute()] });
+  logRejections(server.deckhand.log);
+  await server.start();
+
+  const { deckhand, settings, passwordFile, url = "" } = server;
   const { credentials } = deckhand.services;
-  const [passwordFile, link] = await Promise.all([
-    credentials.password.ensure(),
-    credentials.firstAdmin().then((admin) => credentials.link(admin)),
-    deckhand.start(),
-  ]);
-
+  const link = await credentials.link(await credentials.firstAdmin());
   const offerDemo = !settings.defaultBackend && process.stdin.isTTY && process.stdout.isTTY;
   const signIn = wording(settings.locale).settings.signInLink(link.url);
   // One write, so that whoever waits for the last line has the others too.
-  console.log([...notices(deckhand, settings, passwordFile), signIn, t.ready(server.url)].join("\n"));
+  console.log([...notices(deckhand, settings, passwordFile), signIn, t.ready(url)].join("\n"));
   if (offerDemo) console.log(t.pressEnter);
 
   const wantsDemo = await Promise.race([stopRequested, ...(offerDemo ? [once(process.stdin, "data")] : [])]);
   if (!wantsDemo && process.stdout.isTTY) console.log(`\n${t.stopping}`);
-  await server.close();
-  await deckhand.stop();
+  await server.stop();
   if (wantsDemo) process.exitCode = runDemo();
 }
 

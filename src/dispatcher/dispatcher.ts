@@ -11,6 +11,7 @@ import {
   type Message,
   messageOf,
   notice,
+  NotHere,
   type PipelineFailure,
   Problem,
   type Profile,
@@ -19,7 +20,7 @@ import {
 } from "../model/index.ts";
 import type { Actor, Core, Services } from "../services/index.ts";
 import type { Command } from "./command.ts";
-import { type Entry, Inbox } from "./inbox.ts";
+import { conversationOf, type Entry, Inbox } from "./inbox.ts";
 import { withNames, withRefs } from "./mentions.ts";
 import { type Middleware, through } from "./middleware.ts";
 import { recognise } from "./recognise.ts";
@@ -49,7 +50,7 @@ export class Dispatcher {
     private readonly services: Services,
     private readonly gateway: Gateway,
   ) {
-    this.desk = { core, services, inbox: new Inbox(core.store, core.secrets, (entry) => this.enqueue(entry)) };
+    this.desk = { core, services, inbox: new Inbox(core, (entry) => this.enqueue(entry)) };
   }
 
   receive(event: Inbound): Promise<void> {
@@ -60,6 +61,7 @@ export class Dispatcher {
   async handle(event: Inbound): Promise<void> {
     await this.receive(event);
     await this.conversations.run(conversationOf(event), async () => {});
+    await this.desk.inbox.settled(event);
   }
 
   recover(): Promise<void> {
@@ -70,7 +72,7 @@ export class Dispatcher {
     return this.conversations.busy;
   }
 
-  /** From now on events are only stored, for the next start. */
+  /** From now on events go to another node, or else are only stored, for the next start. */
   drain(): void {
     this.draining = true;
   }
@@ -81,6 +83,7 @@ export class Dispatcher {
     void this.conversations.run(conversationOf(event), async () => {
       for (let failures = 1; !this.draining; failures++) {
         try {
+          await this.core.cluster.catchUp();
           return await (event.kind === "merge_request" || event.kind === "pipeline_failed"
             ? this.onNews(entry, event)
             : this.onRequest(entry, event));
@@ -89,6 +92,8 @@ export class Dispatcher {
           await sleep(backOffMs(failures));
         }
       }
+      // If this fails too, it is recovered once this node has gone.
+      await this.desk.inbox.pass(entry).catch(() => {});
     });
   }
 
@@ -113,6 +118,7 @@ export class Dispatcher {
       else if (event.kind === "click") await this.onClick(request, event, profile);
       else await this.onMessage(request, await withNames(adapter, event), profile);
     } catch (error) {
+      if (error instanceof NotHere && (await this.desk.inbox.pass(entry, error.machine))) return;
       if (!(error instanceof Problem)) this.core.log.error({ event: entry.id, err: error }, "An event failed");
       await this.core.store.write((tx) => request.settle(tx, notice(explain(error, request.t), "error")));
     }
@@ -162,6 +168,11 @@ export class Dispatcher {
     const recognised = recognise(text, commands);
     if (recognised && "mistake" in recognised) throw recognised.mistake;
 
+    // A command may need the project's files. A turn finds its own way there.
+    const home =
+      recognised && this.core.cluster.peers.find(({ machine, ready }) => ready && machine === project?.machine);
+    if (home && (await this.desk.inbox.pass(request.entry, home.machine))) return;
+
     const handle = async () => {
       if (!recognised) {
         if (!message) throw new Problem((t) => t.command.staleButton);
@@ -179,9 +190,4 @@ export class Dispatcher {
     const ends = { handle, answer: request.answer.bind(request), log: this.core.log };
     await through(chain, { event, actor, project, command }, ends);
   }
-}
-
-function conversationOf(event: Inbound): string {
-  const within = event.kind === "message" && (event.direct || event.replyTo.thread);
-  return within ? `${event.platform}/${event.chat}/${within}` : refOf(event.platform, event.id);
 }

@@ -1,6 +1,8 @@
+import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
-import { type Inbound, refOf, type Secrets } from "../model/index.ts";
-import { In, isDuplicate, IsNull, Not, type Store, tables, type Tx } from "../store/index.ts";
+import { type Inbound, refOf } from "../model/index.ts";
+import type { Core } from "../services/index.ts";
+import { In, isDuplicate, IsNull, Not, tables, type Tx } from "../store/index.ts";
 
 /** A stored event that has not been handled. */
 export interface Entry {
@@ -8,20 +10,34 @@ export interface Entry {
   event: Inbound;
   /** How many processes have ended while handling it. */
   attempts: number;
+  /** The machines that have passed it on. */
+  tried?: string[];
 }
 
+const unhandled = { event: Not(IsNull()) };
 const clearEvents = (tx: Tx, ids: string[]) => tx.update(tables.inbox, { id: In(ids) }, { event: null });
 
 /** Where every event is stored before it is acknowledged. Its unique id is the de-duplication. */
 export class Inbox {
   /** Twins come within moments of each other, and need not fail a shared commit to be known. */
   private readonly recent = new LRUCache<string, Promise<void>>({ max: 2000 });
+  private readonly handed;
 
+  /** `onOurs` gets each entry that this node is to handle, in order. */
   constructor(
-    private readonly store: Store,
-    private readonly secrets: Secrets,
-    private readonly onStored: (entry: Entry) => void,
-  ) {}
+    private readonly core: Core,
+    private readonly onOurs: (entry: Entry) => void,
+  ) {
+    this.handed = core.cluster.topic<{ id: string; owner: string; tried?: string[] }>("inbox", (news) => {
+      const { id, owner, tried } = news;
+      if (owner !== core.cluster.self.id) return undefined;
+      // As a write, since those take place in the order in which they were asked for.
+      return core.store.write(async (tx) => {
+        const { event, attempts } = await tx.get(tables.inbox, { id });
+        if (event) tx.onCommit(() => onOurs({ id, event, attempts, tried }));
+      });
+    });
+  }
 
   receive(event: Inbound): Promise<void> {
     const id = refOf(event.platform, event.id);
@@ -35,25 +51,54 @@ export class Inbox {
     tx.gather(clearEvents, id);
   }
 
-  /** Hands on what an earlier process acknowledged and did not handle. */
+  /** Resolves once an event that may be with another node has been handled. */
+  async settled({ platform, id }: Inbound): Promise<void> {
+    const { cluster, store } = this.core;
+    while (cluster.shared && (await store.find(tables.inbox, { id: refOf(platform, id), ...unhandled }))) {
+      cluster.lost.throwIfAborted();
+      await sleep(20);
+    }
+  }
+
+  /** Gives an entry to the node on `machine`, or else to any that has not had it. Says whether there was one. */
+  async pass({ id, tried: before = [] }: Entry, machine?: string): Promise<boolean> {
+    const { cluster, store } = this.core;
+    const tried = [...before, cluster.self.machine];
+    if (!cluster.shared) return false;
+    return store.write(async (tx) => {
+      const others = tx.nodes.filter((node) => node.ready && !tried.includes(node.machine));
+      const owner = others.find((node) => node.machine === (machine ?? node.machine))?.id;
+      if (!owner) return false;
+      await tx.update(tables.inbox, { id }, { owner });
+      tx.announce(this.handed, { id, owner, tried });
+      return true;
+    });
+  }
+
+  /** Takes over what was acknowledged by a process that has since ended. */
   async recover(): Promise<void> {
-    await this.store.write(async (tx) => {
-      for (const row of await tx.all(tables.inbox, { event: Not(IsNull()) }, { order: { seq: "ASC" } })) {
+    await this.core.store.write(async (tx) => {
+      for (const row of await tx.all(tables.inbox, unhandled, { order: { seq: "ASC" } })) {
+        if (tx.isAlive(row.owner)) continue;
         const entry = { id: row.id, event: row.event as Inbound, attempts: row.attempts + 1 };
-        await tx.update(tables.inbox, { id: entry.id }, { attempts: entry.attempts });
-        tx.onCommit(() => this.onStored(entry));
+        await tx.update(tables.inbox, { id: entry.id }, { attempts: entry.attempts, owner: this.core.cluster.self.id });
+        tx.onCommit(() => this.onOurs(entry));
       }
     });
   }
 
   private async insert(id: string, received: Inbound): Promise<void> {
-    const event =
-      received.kind === "message" ? { ...received, parts: this.secrets.scrubAll(received.parts) } : received;
+    const { cluster, store, secrets } = this.core;
+    const event = received.kind === "message" ? { ...received, parts: secrets.scrubAll(received.parts) } : received;
     const entry = { id, event, attempts: 0 };
+    const conversation = conversationOf(event);
     try {
-      await this.store.write((tx) => {
-        tx.insert(tables.inbox, { ...entry, receivedAt: Date.now() });
-        tx.onCommit(() => this.onStored(entry));
+      await store.write(async (tx) => {
+        const ahead = cluster.shared && (await tx.find(tables.inbox, { conversation, ...unhandled }, { seq: "DESC" }));
+        const owner = (ahead && ahead.owner) || cluster.self.id;
+        tx.insert(tables.inbox, { ...entry, conversation, owner, receivedAt: Date.now() });
+        if (ahead) tx.announce(this.handed, { id, owner });
+        else tx.onCommit(() => this.onOurs(entry));
       });
     } catch (error) {
       if (isDuplicate(error)) return;
@@ -61,4 +106,9 @@ export class Inbox {
       throw error;
     }
   }
+}
+
+export function conversationOf(event: Inbound): string {
+  const within = event.kind === "message" && (event.direct || event.replyTo.thread);
+  return within ? `${event.platform}/${event.chat}/${within}` : refOf(event.platform, event.id);
 }

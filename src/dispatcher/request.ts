@@ -42,7 +42,7 @@ export class Request {
 
   constructor(
     readonly desk: Desk,
-    private readonly entry: Entry,
+    readonly entry: Entry,
     readonly event: Message | Click,
     readonly adapter: Adapter,
   ) {

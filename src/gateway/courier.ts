@@ -1,5 +1,16 @@
-import { type Adapter, type Address, type Call, DeliveryError, KeyedQueue, type OutgoingFile } from "../model/index.ts";
-import { Pacer, type Urgency } from "./pacer.ts";
+import { setTimeout as sleep } from "node:timers/promises";
+import {
+  type Adapter,
+  type Address,
+  type Call,
+  DeliveryError,
+  KeyedQueue,
+  type OutgoingFile,
+  type Rate,
+} from "../model/index.ts";
+import type { DeliveryContext } from "./delivery.ts";
+import type { Ledger } from "./ledger.ts";
+import { type Counted, Pacer, type Urgency } from "./pacer.ts";
 
 /** Makes one platform's outgoing calls, each in its turn. */
 export class Courier {
@@ -8,25 +19,54 @@ export class Courier {
 
   constructor(
     readonly adapter: Adapter,
-    pacing: boolean,
+    private readonly context: DeliveryContext,
+    private readonly ledger: Ledger,
   ) {
-    this.pacer = new Pacer(pacing);
+    this.pacer = new Pacer(context.settings.pacing);
   }
 
-  /** Waits for room, then makes the call. `make` should read the newest state, since the wait may have been long. */
-  async call<Result>(call: Call, to: Address, urgency: () => Urgency, make: () => Promise<Result>): Promise<Result> {
+  /**
+   * Waits for room, then makes the call. `make` should read the newest state, since the wait may have been long. `ripe`
+   * is waited for last, with the call's place in its conversation kept.
+   */
+  async call<Result>(
+    call: Call,
+    to: Address,
+    urgency: () => Urgency,
+    make: () => Promise<Result>,
+    ripe?: () => unknown,
+  ) {
+    const { cluster } = this.context.store;
     const rates = this.adapter.rates(call, to);
-    const answered = await this.pacer.turn(rates, urgency);
+    const counted = await this.room(rates, urgency);
+    const go = async () => {
+      await ripe?.();
+      // Nothing is awaited between this check and the call, so a node that has been replaced posts nothing.
+      while (!cluster.sure) await cluster.confirm();
+      return make();
+    };
     try {
       // New messages in one conversation appear in the order in which they were sent.
       const inOrder = call === "send" && !to.position;
-      return await (inOrder ? this.lanes.run(`${to.chat}/${to.mr}/${to.thread}`, make) : make());
+      return await (inOrder ? this.lanes.run(`${to.chat}/${to.mr}/${to.thread}`, go) : go());
     } catch (error) {
-      if (error instanceof DeliveryError && error.retryAfterMs && rates[0])
+      if (error instanceof DeliveryError && error.retryAfterMs && rates[0]) {
         this.pacer.pause(rates[0], error.retryAfterMs);
+        this.ledger.pause(this.adapter.platform, rates[0], error.retryAfterMs);
+      }
       throw error;
     } finally {
-      answered();
+      counted.answered();
+    }
+  }
+
+  private async room(rates: Rate[], urgency: () => Urgency): Promise<Counted> {
+    for (; ; await sleep(Math.random() * 20)) {
+      const here = await this.pacer.turn(rates, urgency);
+      if (!this.context.settings.pacing) return here;
+      const everywhere = await this.ledger.enter(this.adapter.platform, rates, here);
+      if (!this.pacer.isOverdrawn(rates)) return everywhere;
+      everywhere.withdrawn();
     }
   }
 

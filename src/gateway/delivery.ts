@@ -53,10 +53,10 @@ export class Delivery implements Wanted {
     private readonly context: DeliveryContext,
     private readonly courier: Courier,
     row: OutboxRow,
-    recovered: boolean,
+    inDoubt: boolean,
     private readonly onDone: () => void,
   ) {
-    this.shown = new Pages(courier, row, recovered, () => void this.save({ id: row.id }, {}));
+    this.shown = new Pages(courier, row, inDoubt, () => void this.save({ id: row.id }, {}));
     this.filesSent = new Set(row.filesSent);
     this.draft = this.adopt(row);
     this.done = this.run();
@@ -162,6 +162,7 @@ export class Delivery implements Wanted {
       this.failures = 0;
       return "delivered";
     } catch (error) {
+      if (this.context.stopped.aborted) return "again";
       return this.recover(
         draft,
         error instanceof DeliveryError ? error : new DeliveryError("unsure", messageOf(error)),

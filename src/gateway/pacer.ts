@@ -7,7 +7,14 @@ export type Urgency = (typeof urgencies)[number];
 interface Waiter {
   rates: Rate[];
   urgency(): Urgency;
-  go(answered: () => void): void;
+  go(counted: Counted): void;
+}
+
+/** A call that has its place in the rate limits, and the two ways in which it ends. */
+export interface Counted {
+  answered(): void;
+  /** It was never made. */
+  withdrawn(): void;
 }
 
 interface Bucket {
@@ -34,11 +41,8 @@ export class Pacer {
   /** With `pacing` off, only a platform's own "slow down" holds calls back. */
   constructor(private readonly pacing: boolean) {}
 
-  /**
-   * Resolves when a call may be made, to a function to call once it is answered. `urgency` is asked again each time the
-   * queue is looked at.
-   */
-  turn(rates: Rate[], urgency: () => Urgency): Promise<() => void> {
+  /** Resolves when a call may be made. `urgency` is asked again each time the queue is looked at. */
+  turn(rates: Rate[], urgency: () => Urgency): Promise<Counted> {
     return new Promise((go) => {
       this.waiters.push({ rates, urgency, go });
       this.admit();
@@ -84,26 +88,34 @@ export class Pacer {
         next = Math.min(next, at);
         this.waiters.push(waiter);
       } else {
-        waiter.go(this.count(this.pacing ? waiter.rates : [], now));
+        waiter.go(this.count(waiter.rates, now));
       }
     }
     if (next < Infinity) this.timer = setTimeout(() => this.admit(), next - now).unref();
     this.sweep(now);
   }
 
-  private count(rates: Rate[], now: number): () => void {
+  /** Counts a call, whether or not there was room for it. */
+  count(rates: Rate[], now = Date.now()): Counted {
     const latest = now + longestWayMs;
-    const buckets = rates.map((rate) => this.bucket(rate));
+    const buckets = this.pacing ? rates.map((rate) => this.bucket(rate)) : [];
     for (const { calls } of buckets) calls.push(latest);
-    return () => {
+    const end = (made: boolean) => {
       const answered = Date.now();
       if (answered >= latest || buckets.length === 0) return;
       for (const { calls } of buckets) {
         calls.splice(calls.lastIndexOf(latest), 1);
-        calls.splice(calls.findLastIndex((at) => at <= answered) + 1, 0, answered);
+        if (made) calls.splice(calls.findLastIndex((at) => at <= answered) + 1, 0, answered);
       }
       this.admit();
     };
+    return { answered: () => end(true), withdrawn: () => end(false) };
+  }
+
+  /** Whether more calls are counted than a limit allows, as when two nodes have taken the same room. */
+  isOverdrawn(rates: Rate[]): boolean {
+    const now = Date.now();
+    return rates.some((rate) => (this.bucket(rate).calls.at(-rate.limit - 1) ?? 0) > now - rate.windowMs);
   }
 
   private roomAt(rate: Rate, urgency: Urgency, now: number): number {

@@ -51,12 +51,12 @@ export class Pages {
     // A platform that de-duplicates by key may hand back an earlier try, whose content is not known.
     const known = !repeated || (!id && this.courier.adapter.find !== undefined);
     let page: unknown;
+    const make = async () => {
+      page = wanted.pages()[index];
+      return page === undefined ? undefined : this.courier.adapter.send(this.to, page, key);
+    };
     try {
-      id ??= await this.courier.call("send", this.to, wanted.urgency, async () => {
-        await wanted.ripe?.();
-        page = wanted.pages()[index];
-        return page === undefined ? undefined : this.courier.adapter.send(this.to, page, key);
-      });
+      id ??= await this.courier.call("send", this.to, wanted.urgency, make, () => wanted.ripe?.());
     } catch (error) {
       this.inDoubt ||= isDoubtful(error);
       throw error;

@@ -67,7 +67,7 @@ function follow(socket: WebSocket, { services, secrets, log }: Instance, token: 
     });
   const beat = () => inTurn(() => read().then(() => send({ type: "heartbeat", seq })));
 
-  const stopListening = feed.listen(() => {
+  const stopListening = feed.watch(() => {
     if (due) return;
     due = true;
     inTurn(read);

@@ -22,6 +22,7 @@ export function handle(route: Route, instance: Instance, settings: Settings): Ro
     context.set({ "Cache-Control": "no-store", "X-Content-Type-Options": "nosniff" });
 
     if (!route.webhook) checkSite(headers, settings.server, t, services.tunnel.url);
+    await instance.cluster.catchUp();
     const caller = route.role === "public" ? undefined : await authenticate(services, bearerIn(headers), t);
     const gate = caller && admission(services, caller, route, context.path);
     const raw = route.method === "GET" ? Buffer.alloc(0) : await readBody(context.req, route.megabytes ?? 1);

@@ -4,10 +4,11 @@ import type { Inbound } from "../model/inbound.ts";
 import type { Log } from "../model/log.ts";
 import type { Secrets } from "../model/secrets.ts";
 import type { Settings } from "../model/settings.ts";
-import type { Services } from "../services/index.ts";
+import type { Core, Services } from "../services/index.ts";
 
 /** What the HTTP server needs of a running Deckhand. */
 export interface Instance {
+  cluster: Core["cluster"];
   log: Log;
   secrets: Secrets;
   sandboxed: boolean;

@@ -1,6 +1,7 @@
 import { once } from "node:events";
 import { createServer, type Server } from "node:http";
 import { type AddressInfo, isIPv6 } from "node:net";
+import { hostname } from "node:os";
 import { Router } from "@koa/router";
 import Koa from "koa";
 import { messageOf } from "../model/problem.ts";
@@ -22,6 +23,9 @@ import { webhook, webhookLimits } from "./webhook.ts";
 
 export interface HttpServer {
   url: string;
+  /** Answers that this node is alive and not ready, until it has an instance again. */
+  standBy(): Promise<void>;
+  resume(instance: Instance, settings: Settings): Promise<void>;
   /** Stops listening, and gives requests in flight a moment to finish. */
   close(): Promise<void>;
 }
@@ -31,40 +35,67 @@ const closingMs = 2000;
 
 /** Serves the API, webhooks, health checks and the console. With no config file, a busy port moves to the next free one. */
 export async function serve(instance: Instance, settings: Settings, extra: Route[] = []): Promise<HttpServer> {
-  const server = createServer(application(instance, settings, [...routes, ...extra]).callback());
+  const server = createServer();
   // Longer than the minute for which proxies keep a connection, so that they never write to one that is closing.
   server.keepAliveTimeout = 65_000;
-
-  const sockets = new Map([
-    ["/api/events", eventsSocket(instance, settings)],
-    ["/api/browser/relay", browserSocket(server, instance)],
-    [terminalPath, upgradeToTerminal],
-  ]);
-  const dropSockets = serveSockets(server, wording(settings.locale), sockets);
-
   const { host, port } = settings.server;
   await listen(server, host, port, settings.file ? port : Math.min(port + sparePorts, 65_535));
-  const reachable = host === "0.0.0.0" || host === "::" ? "127.0.0.1" : isIPv6(host) ? `[${host}]` : host;
-  const url = `http://${reachable}:${(server.address() as AddressInfo).port}`;
-  const site = (settings.server.publicUrl ?? url).replace(/\/+$/, "");
-  instance.services.mcp.logins.callbackUrl = site + oauthCallbackPath;
-  instance.services.credentials.site = site;
-  await instance.services.tunnel.start(url);
+  const at = (name: string) => `http://${isIPv6(name) ? `[${name}]` : name}:${(server.address() as AddressInfo).port}`;
+  const everywhere = host === "0.0.0.0" || host === "::";
+  const url = at(everywhere ? "127.0.0.1" : host);
+
+  let leave: (() => Promise<unknown>) | undefined;
+  async function resume(present: Instance, itsSettings: Settings): Promise<void> {
+    const { services, cluster } = present;
+    server.removeAllListeners("request").on("request", application(present, itsSettings, extra).callback());
+    const sockets = new Map([
+      ["/api/events", eventsSocket(present, itsSettings)],
+      ["/api/browser/relay", browserSocket(server, present)],
+      [terminalPath, upgradeToTerminal],
+    ]);
+    const dropSockets = serveSockets(server.removeAllListeners("upgrade"), wording(settings.locale), sockets);
+    leave = () => {
+      leave = undefined;
+      dropSockets();
+      return Promise.all([services.tunnel.close(), services.terminals.close()]);
+    };
+
+    const site = (settings.server.publicUrl ?? url).replace(/\/+$/, "");
+    services.mcp.logins.callbackUrl = site + oauthCallbackPath;
+    services.credentials.site = site;
+    await Promise.all([services.tunnel.start(url), cluster.describe({ address: everywhere ? at(hostname()) : url })]);
+  }
+  await resume(instance, settings);
 
   return {
     url,
+    resume,
+    async standBy() {
+      if (!leave) return;
+      server.removeAllListeners("upgrade").removeAllListeners("request");
+      server.on("request", outage(instance, settings).callback()).closeAllConnections();
+      await leave();
+    },
     async close() {
-      await instance.services.tunnel.close();
-      dropSockets();
       const deadline = setTimeout(() => server.closeAllConnections(), closingMs);
-      await once(server.close(), "close");
+      await Promise.all([leave?.(), once(server.close(), "close")]);
       clearTimeout(deadline);
-      await instance.services.terminals.close();
     },
   };
 }
 
-function application(instance: Instance, settings: Settings, served: Route[]) {
+function outage(instance: Instance, { locale }: Settings) {
+  const t = wording(locale);
+  return new Koa().use(answerErrors(instance, t)).use((context) => {
+    if (context.path !== "/healthz")
+      throw new HttpError(503, "CONNECTION_LOST", t.cluster.databaseDown, t.cluster.databaseFix, {
+        "Retry-After": "2",
+      });
+    context.body = { status: "ok" };
+  });
+}
+
+function application(instance: Instance, settings: Settings, extra: Route[]) {
   const router = new Router();
   for (const [platform, megabytes] of Object.entries(webhookLimits)) {
     router.post(`/webhooks/${platform}`, webhook(platform, megabytes, instance));
@@ -87,7 +118,7 @@ function application(instance: Instance, settings: Settings, served: Route[]) {
     }
     context.body = { status: "ok" };
   });
-  for (const route of served) {
+  for (const route of [...routes, ...extra]) {
     // Without its last slash, a path matches with one or without.
     const path = route.path.replace(/\{(\w+)\}/g, ":$1").replace(/\/$/, "");
     router.register(path, [route.method], handle(route, instance, settings));

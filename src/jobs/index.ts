@@ -1,2 +1,1 @@
-export type { AddJob, Jobs, JobTry } from "./jobs.ts";
-export { TableJobs } from "./table-jobs.ts";
+export { type AddJob, Jobs, type JobTry } from "./jobs.ts";

@@ -46,3 +46,13 @@ export function messageOf(error: unknown): string {
 export function explain(error: unknown, t: Wording): Markdown {
   return error instanceof Problem ? error.say(t) : t.common.unexpected(messageOf(error));
 }
+
+/** A request that another node can serve: that of `machine`, or else any that has not tried. If none can, it fails so. */
+export class NotHere extends Problem {
+  constructor(
+    words: (t: Wording) => Markdown,
+    readonly machine?: string,
+  ) {
+    super(words);
+  }
+}

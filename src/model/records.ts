@@ -22,6 +22,8 @@ export interface Project {
   guidance: string | null;
   /** Those of its default branch as last fetched, and those that an admin installed. */
   skills?: Skill[] | null;
+  /** For a source that is a local path, the one machine that has it. */
+  machine?: string | null;
   createdAt: number;
 }
 
@@ -86,6 +88,10 @@ export interface Workspace {
   headSha: string | null;
   /** The project's `setup` has run on the files that are there now. */
   setUp: boolean;
+  /** In a cluster, the machine whose copy of the files is the current one. */
+  machine?: string | null;
+  /** In a cluster, the files as the running turn had them at its last checkpoint. */
+  draftSha?: string | null;
 }
 
 /** One conversation with one backend. */
@@ -97,7 +103,7 @@ export interface Thread {
   backend: string;
   /** Null for a thread that nobody talks in, such as a review's. */
   chat: string | null;
-  /** The process that may run its turns, and a count that rises whenever one takes it. */
+  /** The node that may run its turns, and a count that rises whenever one takes it. */
   leaseOwner: string | null;
   leaseGeneration: number;
   /** A plan has been asked for and not yet decided, so its turns are read-only. */

@@ -18,7 +18,7 @@ import { Turns } from "./turns/turns.ts";
 export type Basics = ReturnType<typeof createBasics>;
 
 export function createBasics(core: Core) {
-  const feed = new Feed(core.secrets);
+  const feed = new Feed(core);
   const gate = new Gate(core);
   const people = new People(core);
   const members = new Members(core, people);

@@ -1,3 +1,4 @@
+import type { Cluster } from "../cluster/index.ts";
 import type { Jobs } from "../jobs/index.ts";
 import type { Backend, CodeHost, Inbound, Log, Outbox, Secrets, Settings, Tool } from "../model/index.ts";
 import type { Sandbox } from "../sandbox/index.ts";
@@ -7,6 +8,7 @@ import type { Store, Tx } from "../store/index.ts";
 export interface Core {
   settings: Settings;
   store: Store;
+  cluster: Cluster;
   outbox: Outbox<Tx>;
   /** Puts an event in the inbox, as an adapter does. */
   receive(event: Inbound): Promise<void>;

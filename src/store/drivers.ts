@@ -1,5 +1,6 @@
 import { mkdir } from "node:fs/promises";
 import { join } from "node:path";
+import type { Client, ClientConfig } from "pg";
 import { DataSource, type DataSourceOptions } from "typeorm";
 import { migrations } from "../../migrations/index.ts";
 import { messageOf } from "../model/problem.ts";
@@ -14,6 +15,9 @@ const shared = {
 
 /** A process that has just been killed needs a moment to let go of its locks. */
 const lockPatienceMs = 1000;
+
+/** Every other node's writes wait for an open transaction, so that of a node that froze is soon ended. */
+const nodeConnections = { idle_in_transaction_session_timeout: 8000, keepAlive: true };
 
 export class InUse extends Error {
   constructor(what: string) {
@@ -54,16 +58,25 @@ export class Drivers {
     return writer;
   }
 
-  postgres(url: string): Promise<DataSource> {
-    return this.open({ ...shared, type: "postgres", url, connectTimeoutMS: 30_000 }).catch((cause: unknown) => {
+  postgres(url: string, extra?: ClientConfig): Promise<DataSource> {
+    return this.open({ ...shared, type: "postgres", url, connectTimeoutMS: 30_000, extra }).catch((cause: unknown) => {
       // A host with several addresses fails with an error for each, and no message of its own.
       const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
       throw new Error(`PostgreSQL could not be opened (${reason}). Check the server and \`database.url\`.`, { cause });
     });
   }
 
+  /** The same for one node of a cluster, with a connection of its own for the node's session. */
+  async postgresNode(url: string, name: string): Promise<{ pool: DataSource; session: Client }> {
+    const pool = await this.postgres(url, { ...nodeConnections, application_name: name });
+    const { default: pg } = await import("pg");
+    const session = new pg.Client({ connectionString: url, application_name: name, query_timeout: 30_000 });
+    await session.connect();
+    return { pool, session };
+  }
+
   /** The same, for this process alone. */
-  async postgresWriter(url: string): Promise<DataSource> {
+  async postgresAlone(url: string): Promise<DataSource> {
     const pool = await this.postgres(url);
     // This connection is never given back to the pool, since the lock lasts as long as it does.
     await pool

@@ -1,11 +1,12 @@
 import { setImmediate } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { type EntityManager, type ObjectLiteral, QueryFailedError } from "typeorm";
+import type { Cluster } from "../cluster/index.ts";
 import { connect, connectBeside, type Connections } from "./connect.ts";
 import { orDiskFull } from "./disk-full.ts";
 import { Reader, select, type Slice, type Where } from "./reader.ts";
 import type { Table } from "./table.ts";
-import { Tx } from "./tx.ts";
+import { staleTable, Tx } from "./tx.ts";
 
 interface Write {
   work(tx: Tx): unknown;
@@ -15,12 +16,15 @@ interface Write {
 
 /** The database. Writes run one at a time, in the order asked, and those that wait together share a commit. */
 export class Store extends Reader {
+  readonly cluster: Cluster;
   private readonly waiting: Write[] = [];
   private writing?: Promise<void>;
-  private readonly caches = new Map<object, LRUCache<string, Promise<ObjectLiteral[]>>>();
+  private readonly caches = new Map<string, LRUCache<string, Promise<ObjectLiteral[]>>>();
 
   private constructor(private readonly connections: Connections) {
     super();
+    this.cluster = connections.cluster;
+    this.cluster.topic<string>(staleTable, (name) => this.caches.delete(name));
   }
 
   static async open(dataDir: string, url?: string): Promise<Store> {
@@ -37,8 +41,9 @@ export class Store extends Reader {
     const read = () => select(this.connections.reader.manager, table, where, slice);
     if (!table.cached) return read();
 
-    const cache = this.caches.get(table) ?? new LRUCache({ max: 5000 });
-    this.caches.set(table, cache);
+    const { name } = table.entity.options;
+    const cache = this.caches.get(name) ?? new LRUCache({ max: 5000 });
+    this.caches.set(name, cache);
     // JSON would drop a condition that is undefined, and a wider query's rows would then answer for it.
     const query = JSON.stringify([where, slice], (_name, value: unknown) => (value === undefined ? [] : value));
     let rows = cache.get(query);
@@ -70,7 +75,8 @@ export class Store extends Reader {
   }
 
   async close(): Promise<void> {
-    await this.writing;
+    // A lost node's last write may be waiting for a server that will never answer.
+    if (!this.cluster.lost.aborted) await this.writing;
     await this.connections.close();
   }
 
@@ -87,7 +93,7 @@ export class Store extends Reader {
     const results: unknown[] = [];
     let tx: Tx;
     try {
-      tx = await Tx.run(this.connections.writer, async (open) => {
+      tx = await Tx.run(this.connections.writer, this.cluster, async (open) => {
         for (const { work } of batch) results.push(await work(open));
       });
     } catch (error) {

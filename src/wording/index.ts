@@ -5,6 +5,7 @@ import { audit } from "./audit.ts";
 import { automation } from "./automation.ts";
 import { backend } from "./backend.ts";
 import { browser } from "./browser.ts";
+import { cluster } from "./cluster.ts";
 import { codex } from "./codex.ts";
 import { command } from "./command.ts";
 import { common } from "./common.ts";
@@ -46,6 +47,7 @@ const areas = {
   automation,
   backend,
   browser,
+  cluster,
   codex,
   command,
   common,

@@ -15,7 +15,7 @@ function caller(pacer) {
     for (let call = 0; call < count; call++) {
       pacer
         .turn([rate], () => urgency)
-        .then((answered) => {
+        .then(({ answered }) => {
           times.push(Date.now() - start);
           answered();
         });

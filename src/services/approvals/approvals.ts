@@ -1,4 +1,5 @@
 import { EventEmitter, once } from "node:events";
+import type { Topic } from "../../cluster/index.ts";
 import type { AddJob } from "../../jobs/index.ts";
 import {
   type Approval,
@@ -51,6 +52,7 @@ export type ApprovalRequest<Subject> = Omit<Approval<Subject>, "status" | "creat
 export class Approvals {
   private readonly kinds = new Map<string, ApprovalKind<unknown>>();
   private readonly settlements = new EventEmitter();
+  private readonly settled: Topic<string>;
   private readonly expire: AddJob<{ id: string }>;
 
   constructor(
@@ -59,6 +61,7 @@ export class Approvals {
     private readonly gate: Gate,
     private readonly feed: Feed,
   ) {
+    this.settled = core.cluster.topic("approval", (id) => this.settlements.emit(id));
     this.expire = core.jobs.define("expire-approval", async ({ id }) => {
       await core.store.write((tx) => this.close(tx, id, "expired"));
     });
@@ -88,7 +91,9 @@ export class Approvals {
     settled.catch(() => {});
     try {
       const approval = await this.core.store.get(tables.approvals, { id });
-      return approval.status === "pending" ? (await settled)[0] : approval;
+      if (approval.status !== "pending") return approval;
+      await settled;
+      return await this.core.store.get(tables.approvals, { id });
     } catch (error) {
       throw signal.aborted ? signal.reason : error;
     } finally {
@@ -148,7 +153,7 @@ export class Approvals {
     this.record(tx, approval, "approval", status, null);
     await this.show(tx, approval);
     await this.kindOf(approval).settled?.(tx, approval);
-    tx.onCommit(() => this.settlements.emit(id, approval));
+    tx.announce(this.settled, id);
     return true;
   }
 

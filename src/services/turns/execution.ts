@@ -62,13 +62,16 @@ export class Execution {
     const { signal } = this.controller;
     const slots = this.slotsNeeded();
     let holding = false;
+    let releaseShared: (() => void) | undefined;
     let readOnly = false;
     let outcome: Outcome = { status: "completed" };
     try {
       // Before any wait, so that after a restart the free slots go to the oldest turns.
       holding = this.context.slots.tryTake(slots);
       if (this.assignment.past === "turn") await this.restoreProgress();
-      holding ||= this.context.slots.tryTake(slots) || (await this.waitFor(slots));
+      holding ||= this.context.slots.tryTake(slots);
+      const waited = !holding && (holding = await this.waitFor(slots));
+      releaseShared = await this.claimBackend(waited);
       signal.throwIfAborted();
       for (const hook of this.context.hooks) await hook.starting?.(this.assignment);
       this.stopwatch.start();
@@ -89,6 +92,7 @@ export class Execution {
     } catch (error) {
       if (outcome.status !== "failed") outcome = { status: "failed", error };
     }
+    releaseShared?.();
     if (holding) this.context.slots.release(slots);
     const { progress, stopwatch, asked } = this;
     const mayHaveAsked = asked || this.assignment.past === "turn";
@@ -216,6 +220,22 @@ export class Execution {
       { pool: `backend:${thread.backend}`, limit: backends.get(thread.backend)?.slots ?? Infinity },
       ...(project.source.kind === "folder" ? [{ pool: `folder:${project.id}`, limit: 1 }] : []),
     ];
+  }
+
+  /** A backend's slots are the whole cluster's. A node with a queue of its own must not keep them to itself. */
+  private async claimBackend(waited: boolean): Promise<(() => void) | undefined> {
+    const { cluster, backends } = this.context.core;
+    const { backend } = this.assignment.thread;
+    const length = backends.get(backend)?.slots ?? Infinity;
+    if (!cluster.shared || length === Infinity) return undefined;
+    const slots = Array.from({ length }, (_, at) => `backend ${backend} ${at}`);
+    const slow = setTimeout(() => this.setActivity("noSlot"), 500);
+    try {
+      return await cluster.claim(slots, { signal: this.controller.signal, politely: waited });
+    } finally {
+      clearTimeout(slow);
+      if (this.activity === "noSlot") this.setActivity("working");
+    }
   }
 
   private async waitFor(slots: Slot[]): Promise<true> {

@@ -1,4 +1,4 @@
-import { Problem, type Turn } from "../../model/index.ts";
+import type { Turn } from "../../model/index.ts";
 import { tables, type Tx } from "../../store/index.ts";
 import type { TurnContext } from "./assignment.ts";
 import type { Execution } from "./execution.ts";
@@ -7,7 +7,7 @@ import { TurnCard } from "./turn-card.ts";
 /** Offers a waiting turn's message to a running one. It stops waiting only once it is in that one's transcript. */
 export async function handOver(context: TurnContext, turn: Turn, running: Execution): Promise<void> {
   const { id, runId, plan } = turn;
-  if (plan !== running.assignment.turn.plan) throw new Problem((t) => t.turn.plansWait);
+  if (plan !== running.assignment.turn.plan) return;
 
   const card = new TurnCard(context, { ...running.assignment, turn });
   const isWaiting = (tx: Tx) => tx.find(tables.turns, { id, status: "pending" });

@@ -11,6 +11,8 @@ export interface TurnScope {
 
 /** How other services take part in every turn. */
 export interface TurnHooks {
+  /** The machine that has something which the turn needs. Asked only where there is a choice. */
+  machine?(tx: Tx, scope: TurnScope): Promise<string | null | undefined>;
   /** Before the backend is asked. Throwing a Problem fails the turn. */
   starting?(scope: TurnScope): Promise<void>;
   /** Runs the turn in place of its thread's backend. */

@@ -21,7 +21,7 @@ import type { Ending } from "./ending.ts";
 import type { TurnScope } from "./hooks.ts";
 import type { Progress } from "./progress.ts";
 
-export type Activity = "working" | "queued" | "handedOver" | "noSlot" | "needsApproval";
+export type Activity = "working" | "queued" | "handedOver" | "noSlot" | "noMachine" | "needsApproval";
 
 const stepsShown = 30;
 const reasoningShown = 2000;

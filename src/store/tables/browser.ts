@@ -1,4 +1,4 @@
-import { json, key, table, text, time } from "../table.ts";
+import { json, key, optional, table, text, time } from "../table.ts";
 
 /** A paired browser. Only the hash of its token is kept. */
 export interface BrowserRow {
@@ -9,11 +9,13 @@ export interface BrowserRow {
   /** The origins that its owner has approved. */
   sites: string[];
   pairedAt: number;
+  /** Where it last connected. */
+  machine?: string | null;
 }
 
 export const browsers = table<BrowserRow>(
   "browsers",
-  { id: key(text), personId: text, name: json, hash: text, sites: json, pairedAt: time },
+  { id: key(text), personId: text, name: json, hash: text, sites: json, pairedAt: time, machine: optional(text) },
   { cached: true },
 );
 

@@ -1,5 +1,6 @@
 export * from "./access.ts";
 export * from "./browser.ts";
+export * from "./cluster.ts";
 export * from "./metrics.ts";
 export * from "./oversight.ts";
 export * from "./projects.ts";

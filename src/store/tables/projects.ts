@@ -11,6 +11,7 @@ export const projects = table<Project>(
     options: json,
     guidance: optional(json),
     skills: optional(json),
+    machine: optional(text),
     createdAt: time,
   },
   { cached: true },

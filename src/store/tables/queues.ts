@@ -1,11 +1,26 @@
 import type { Address, Inbound, View } from "../../model/index.ts";
 import { flag, integer, json, key, optional, sequence, type Sequenced, table, text, time } from "../table.ts";
 
-/** `event` is cleared once it has been handled; the id stays, to know the event if it comes again. */
-export const inbox = table<Sequenced<{ id: string; event: Inbound | null; attempts: number; receivedAt: number }>>(
-  "inbox",
-  { seq: sequence, id: text, event: optional(json), attempts: integer, receivedAt: time },
-);
+export interface InboxRow {
+  id: string;
+  /** Cleared once it has been handled; the id stays, to know the event if it comes again. */
+  event: Inbound | null;
+  /** Events of one conversation are handled in order, and so by one node: the `owner`. */
+  conversation: string | null;
+  owner: string | null;
+  attempts: number;
+  receivedAt: number;
+}
+
+export const inbox = table<Sequenced<InboxRow>>("inbox", {
+  seq: sequence,
+  id: text,
+  event: optional(json),
+  conversation: optional(text),
+  owner: optional(text),
+  attempts: integer,
+  receivedAt: time,
+});
 
 export interface OutboxRow {
   id: string;
@@ -16,6 +31,8 @@ export interface OutboxRow {
   /** New with each post, so that finishing an old state cannot mark a newer one delivered. */
   stamp: string;
   state: "pending" | "delivered" | "failed";
+  /** While it is pending, the node that delivers it. */
+  owner: string | null;
   pages: SentPage[];
   /** The ids of the files that went with it. */
   filesSent: string[];
@@ -39,6 +56,7 @@ export const outbox = table<OutboxRow>("outbox", {
   progress: flag,
   stamp: text,
   state: text,
+  owner: optional(text),
   pages: json,
   filesSent: json,
   createdAt: time,

@@ -19,6 +19,8 @@ export const workspaces = table<Workspace>("workspaces", {
   baseSha: optional(text),
   headSha: optional(text),
   setUp: flag,
+  machine: optional(text),
+  draftSha: optional(text),
 });
 
 export const threads = table<Thread>("threads", {

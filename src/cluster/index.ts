@@ -1,0 +1,2 @@
+export { type Announcement, Cluster, departures, type Node, type Topic, type Transaction } from "./cluster.ts";
+export { machineOf } from "./machine.ts";
