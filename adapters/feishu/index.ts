@@ -18,7 +18,7 @@ export function feishuAdapter(settings: FeishuSettings, host: AdapterHost): Adap
   const api = new FeishuApi(settings, host);
   const directory = new Directory(api, host.log);
   const history = new History(api, directory, settings.appId);
-  const holds = new ClickHolds();
+  const holds = new ClickHolds(host);
 
   /** Stores an event, and gives the HTTP status that says how it went. */
   async function store(envelope: unknown): Promise<200 | 400 | 500> {

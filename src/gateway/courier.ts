@@ -9,6 +9,7 @@ import {
   type Rate,
 } from "../model/index.ts";
 import type { DeliveryContext } from "./delivery.ts";
+import { type LateCall, lateCalls } from "./late-calls.ts";
 import type { Ledger } from "./ledger.ts";
 import { type Counted, Pacer, type Urgency } from "./pacer.ts";
 
@@ -58,6 +59,13 @@ export class Courier {
     } finally {
       counted.answered();
     }
+  }
+
+  /** Call it when a call has ended. A message that is never edited cannot be put right. */
+  ifReplaced({ only, draft, publishes }: Address, call: LateCall): void {
+    const { cluster } = this.context.store;
+    if (cluster.sure || only || draft || publishes || !(this.adapter.streams || this.adapter.find)) return;
+    cluster.confirm().catch(() => lateCalls.report(call));
   }
 
   private async room(rates: Rate[], urgency: () => Urgency): Promise<Counted> {

@@ -5,6 +5,7 @@ import { MoreThan, type OutboxRow, tables, type Tx, type Where } from "../store/
 import { buttonId, messageIdOf } from "./buttons.ts";
 import { Courier } from "./courier.ts";
 import { Delivery, type DeliveryContext, giveUpAfterMs } from "./delivery.ts";
+import { type LateCall, lateCalls } from "./late-calls.ts";
 import { Ledger } from "./ledger.ts";
 import { Relay } from "./relay.ts";
 
@@ -56,8 +57,9 @@ export class Gateway implements Outbox<Tx> {
     return this.takeOver({ state: "pending" });
   }
 
-  /** Tries again what failed within a day, since the operator may have fixed the cause. */
+  /** Tries again what failed within a day, since the operator may have fixed the cause, and what was sent too late. */
   retryFailed(): Promise<void> {
+    if (this.context.store.cluster.shared) lateCalls.repairWith((call) => this.repair(call));
     return this.takeOver({ state: "failed", updatedAt: MoreThan(Date.now() - giveUpAfterMs) });
   }
 
@@ -123,14 +125,31 @@ export class Gateway implements Outbox<Tx> {
     this.stopping.abort();
   }
 
+  /** Once the message is final, it is shown again. A page that it does not need then says so. */
+  private async repair({ id, page }: LateCall): Promise<void> {
+    const { store, stopped } = this.context;
+    const showAgain = async (tx: Tx) => {
+      const row = await tx.find(tables.outbox, { id });
+      if (row?.state !== "delivered") return row?.state !== "pending";
+      const stray = page && !row.pages.some((sent) => sent.id === page.id) ? [page] : [];
+      await this.adopt(tx, { ...row, pages: [...row.pages, ...stray] });
+      return true;
+    };
+    stopped.throwIfAborted();
+    while (!(await store.write(showAgain))) await sleep(1000, undefined, { signal: stopped });
+  }
+
+  private async adopt(tx: Tx, row: OutboxRow): Promise<void> {
+    const ours = { owner: this.context.store.cluster.self.id, state: "pending", pages: row.pages } as const;
+    await tx.update(tables.outbox, { id: row.id }, ours);
+    tx.onCommit(() => this.deliver({ ...row, ...ours }, true));
+  }
+
   private takeOver(where: Where<OutboxRow>): Promise<void> {
-    const { store } = this.context;
-    const ours = { owner: store.cluster.self.id, state: "pending" } as const;
-    return store.write(async (tx) => {
+    return this.context.store.write(async (tx) => {
       for (const row of await tx.all(tables.outbox, where, { order: { createdAt: "ASC" } })) {
-        if ((row.state === "pending" && tx.isAlive(row.owner)) || !this.couriers.has(row.address.platform)) continue;
-        await tx.update(tables.outbox, { id: row.id }, ours);
-        tx.onCommit(() => this.deliver({ ...row, ...ours }, true));
+        const left = row.state === "failed" || !tx.isAlive(row.owner);
+        if (left && this.couriers.has(row.address.platform)) await this.adopt(tx, row);
       }
     });
   }

@@ -53,7 +53,7 @@ export class Pages {
     let page: unknown;
     const make = async () => {
       page = wanted.pages()[index];
-      return page === undefined ? undefined : this.courier.adapter.send(this.to, page, key);
+      return page === undefined ? undefined : this.watched(key, this.courier.adapter.send(this.to, page, key));
     };
     try {
       id ??= await this.courier.call("send", this.to, wanted.urgency, make, () => wanted.ripe?.());
@@ -74,10 +74,17 @@ export class Pages {
       const page = wanted.pages()[index];
       if (page === undefined) return;
       current.digest = undefined;
-      await this.courier.adapter.edit(this.to, current.id, page, current.key);
+      await this.watched(current.key, this.courier.adapter.edit(this.to, current.id, page, current.key));
       current.digest = digestOf(page);
       this.doubtfulEdits = 0;
     });
+  }
+
+  private watched<Sent extends string | void>(key: string, call: Promise<Sent>): Promise<Sent> {
+    const check = (id: unknown) =>
+      this.courier.ifReplaced(this.to, { id: this.row.id, page: typeof id === "string" ? { id, key } : undefined });
+    call.then(check, check);
+    return call;
   }
 
   private async replace(error: unknown, old: SentPage, index: number, wanted: Wanted, signpost?: () => Card) {

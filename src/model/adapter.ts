@@ -53,6 +53,8 @@ export interface AdapterHost {
   receive(event: Inbound): Promise<void>;
   /** Counts one API call towards the platform's monthly total. */
   countCall(): void;
+  /** In a cluster, hears this platform's adapters on other nodes, and returns the way to tell them something. */
+  share?<News>(hear: (news: News) => void): (news: News) => Promise<void>;
   log: Log;
   secrets: Secrets;
 }

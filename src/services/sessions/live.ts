@@ -1,60 +1,30 @@
-import { EventEmitter, once } from "node:events";
 import { LRUCache } from "lru-cache";
-import { type AgentEvent, explain, newId, type Status, type Turn, unfinished } from "../../model/index.ts";
+import { explain, type Turn, unfinished } from "../../model/index.ts";
 import { tables } from "../../store/index.ts";
 import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
 import type { ShownCard } from "./cards.ts";
-
-/** One step of an answer, as a client is sent it. */
-export type Part =
-  | Exclude<AgentEvent, { type: "checkpoint" }>
-  | { type: "card"; card: ShownCard }
-  | { type: "done"; status: Status; text: string; error: string | null };
-
-/** All of an answer's parts so far. A position means something only on the same `take`. */
-export class Recording {
-  private readonly news = new EventEmitter().setMaxListeners(0);
-
-  constructor(
-    private readonly parts: Part[] = [],
-    readonly take = newId(),
-  ) {}
-
-  add(part: Part): void {
-    this.parts.push(part);
-    this.news.emit("part");
-  }
-
-  /** From the first part to `done`, waiting for those that are yet to come. */
-  async *play(signal: AbortSignal): AsyncGenerator<Part> {
-    for (let at = 0; !signal.aborted;) {
-      const part = this.parts[at];
-      if (!part) {
-        await once(this.news, "part", { signal }).catch(() => {});
-        continue;
-      }
-      yield part;
-      if (part.type === "done") return;
-      at++;
-    }
-  }
-}
+import { Elsewhere } from "./elsewhere.ts";
+import { type Part, Recording } from "./recording.ts";
 
 /** Records every turn in memory, so that any number of clients can follow it, leave and come back. */
 export class Live {
   private readonly running = new Map<string, Recording>();
   private readonly byThread = new Map<string, Recording>();
   private readonly ended = new LRUCache<string, Recording>({ max: 100 });
-  private readonly since = Date.now();
+  private readonly elsewhere: Elsewhere;
+  private readonly cards;
 
   constructor(
     private readonly core: Core,
-    { turns, projects }: Basics,
+    private readonly basics: Basics,
   ) {
+    const { turns, projects } = basics;
+    this.elsewhere = new Elsewhere(core.cluster, (id) => this.running.get(id) ?? this.ended.get(id));
+    this.cards = core.cluster.topic<[string, ShownCard]>("card", (news) => this.record(...news));
     turns.hook({
-      starting: async ({ turn }) => {
-        const earlier = turn.createdAt < this.since ? await storedParts(core, turn) : [];
+      starting: async ({ turn, past }) => {
+        const earlier = past === "turn" ? await storedParts(core, turn) : [];
         const recording = this.open(turn);
         for (const part of earlier) recording.add(part);
         this.byThread.set(turn.threadId, recording);
@@ -78,18 +48,29 @@ export class Live {
 
   /** A card, such as an approval's, is a part of the turn that its thread is running. */
   show(threadId: string, card: ShownCard): void {
-    this.byThread.get(threadId)?.add({ type: "card", card });
+    this.record(threadId, card);
+    if (!this.byThread.has(threadId)) void this.cards.tell([threadId, card]);
   }
 
-  /** From memory if it is there, and otherwise made from what was stored. */
-  async of(turn: Turn): Promise<Recording> {
+  /** From memory if it is there, from its node if it is running, and otherwise made from what was stored. */
+  async of(turn: Turn): Promise<Pick<Recording, "take" | "play">> {
     const known = this.running.get(turn.id) ?? this.ended.get(turn.id);
     if (known) return known;
-    const { status } = turn;
-    if (unfinished.includes(status)) return this.open(turn);
+    if (!unfinished.includes(turn.status)) return new Recording(await this.stored(turn), "stored");
+    if (!this.core.cluster.shared || this.basics.turns.isHere(turn.id)) return this.open(turn);
+    return this.elsewhere.follow(turn, async () => {
+      const now = await this.core.store.get(tables.turns, { id: turn.id });
+      return unfinished.includes(now.status) ? undefined : this.stored(now);
+    });
+  }
+
+  private async stored(turn: Turn): Promise<Part[]> {
     const { output, error } = await this.core.store.get(tables.runs, { id: turn.runId });
-    const parts = await storedParts(this.core, turn);
-    return new Recording([...parts, { type: "done", status, text: output ?? "", error }], "stored");
+    return [...(await storedParts(this.core, turn)), { type: "done", status: turn.status, text: output ?? "", error }];
+  }
+
+  private record(threadId: string, card: ShownCard): void {
+    this.byThread.get(threadId)?.add({ type: "card", card });
   }
 
   private open({ id }: Turn): Recording {

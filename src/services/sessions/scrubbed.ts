@@ -1,5 +1,5 @@
 import type { Secrets } from "../../model/index.ts";
-import type { Part } from "./live.ts";
+import type { Part } from "./recording.ts";
 
 /** `holdBack` knows a secret by its first four characters, so three may have gone out before it does. */
 const context = 3;

@@ -4,7 +4,8 @@ import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
 import { noAgent } from "../threads/threads.ts";
 import { Cards } from "./cards.ts";
-import { Live, type Part, Recording } from "./live.ts";
+import { Live } from "./live.ts";
+import { type Part, Recording } from "./recording.ts";
 import { scrubbed } from "./scrubbed.ts";
 import { snapshot } from "./snapshot.ts";
 
@@ -87,8 +88,10 @@ export class Sessions {
     if ((this.arriving.get(thread.id) ?? id) !== id) throw busy;
     this.arriving.set(thread.id, id);
     try {
-      if (((await this.basics.turns.current(thread))?.id ?? id) !== id) throw busy;
-      await send();
+      await this.core.cluster.exclusively(`message to ${thread.id}`, async () => {
+        if (((await this.basics.turns.current(thread))?.id ?? id) !== id) throw busy;
+        await send();
+      });
     } finally {
       if (this.arriving.get(thread.id) === id) this.arriving.delete(thread.id);
     }

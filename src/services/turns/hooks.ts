@@ -1,5 +1,6 @@
 import type { AgentEvent, Backend, Project, Thread, Tool, Turn } from "../../model/index.ts";
 import type { Tx } from "../../store/index.ts";
+import type { Assignment } from "./assignment.ts";
 import type { Ending } from "./ending.ts";
 import type { Progress } from "./progress.ts";
 
@@ -14,7 +15,7 @@ export interface TurnHooks {
   /** The machine that has something which the turn needs. Asked only where there is a choice. */
   machine?(tx: Tx, scope: TurnScope): Promise<string | null | undefined>;
   /** Before the backend is asked. Throwing a Problem fails the turn. */
-  starting?(scope: TurnScope): Promise<void>;
+  starting?(scope: Assignment): Promise<void>;
   /** Runs the turn in place of its thread's backend. */
   backend?(scope: TurnScope): Backend | undefined;
   /** More tools for a turn that is not a review's. The turn keeps them until `ended` aborts. */
