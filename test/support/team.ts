@@ -4,9 +4,10 @@ import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
 import { Conversation, simulateFeishu, simulateGitLab, simulateModel, simulateSlack } from "../../src/testing/index.ts";
 import { launch, scratchFolder } from "../cli/launch.ts";
-import { testDatabase } from "./database.ts";
+import { flowsOnPostgres, testDatabase } from "./database.ts";
 
-export const chatPlatforms = ["slack", "feishu"];
+/** The database does not tell one platform from the other, so the flows' second pass takes only one. */
+export const chatPlatforms = flowsOnPostgres ? ["slack"] : ["slack", "feishu"];
 
 export async function simulated(starting) {
   const simulator = await starting;
@@ -25,6 +26,7 @@ export function simulateChat(platform, { webhooks = false } = {}) {
 /**
  * The built program, serving a team on one chat platform, with GitLab and a scripted model.
  * `acme/shop` is bound to `channel` unless `bound` is false. `config` adds to config.yaml, and may be a function of the team.
+ * With `started: false` the test starts the bot itself.
  * `admin`, `lead` and `second` (maintainers), `dev` and `member` (who has no role of their own) are chat users;
  * `alice` (developer), `maya` (maintainer) and `stranger` are GitLab's.
  */
@@ -56,7 +58,7 @@ export async function team(platform, options = {}) {
     ...(typeof options.config === "function" ? await options.config(cast) : options.config),
   };
   const bot = new Bot(config, env, [chat, gitlab]);
-  await bot.start();
+  if (options.started !== false) await bot.start();
   return { ...cast, bot };
 }
 

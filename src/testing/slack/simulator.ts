@@ -165,6 +165,11 @@ export class SlackSimulator implements ChatSimulator {
     this.sockets.refresh();
   }
 
+  /** From now on events, retries and clicks are spread over all sockets, as Slack does, and not sent to the newest. */
+  spreadOverSockets(): void {
+    this.sockets.spread = true;
+  }
+
   dropSockets(how: "close" | "silence"): void {
     this.sockets.drop(how);
   }

@@ -11,6 +11,9 @@ const refreshNoticeMs = 10_000;
 export class SocketTransport implements Transport {
   /** What the next sockets get in place of `hello`, one frame each. */
   readonly greetings: object[] = [];
+  /** Whether the sockets take turns. Otherwise the newest gets everything. */
+  spread = false;
+  private sent = 0;
   private readonly server: WebSocketServer;
   private readonly tickets = new Set<string>();
   /** Greeted and not silenced, oldest first, each with the envelopes that it has yet to acknowledge. */
@@ -44,7 +47,7 @@ export class SocketTransport implements Transport {
   }
 
   send({ kind, payload, retry }: Attempt, settle: (acked: boolean) => void): void {
-    const [socket, awaited] = [...this.live].at(-1) ?? [];
+    const [socket, awaited] = [...this.live].at(this.spread ? this.sent++ % this.live.size : -1) ?? [];
     const envelope_id = randomUUID();
     const retried = kind === "events_api" && { retry_attempt: retry, retry_reason: retry ? "timeout" : "" };
     const accepts_response_payload = kind === "slash_commands";
