@@ -61,6 +61,13 @@ export class Courier {
     }
   }
 
+  /** Keeps room, on every node, for one call until the returned function is called. */
+  hold(rates: Rate[]): () => void {
+    if (!this.context.settings.pacing) return () => {};
+    const releases = [this.pacer.hold(rates), this.ledger.hold(this.adapter.platform, rates)];
+    return () => releases.forEach((release) => release());
+  }
+
   /** Call it when a call has ended. A message that is never edited cannot be put right. */
   ifReplaced({ only, draft, publishes }: Address, call: LateCall): void {
     const { cluster } = this.context.store;

@@ -118,7 +118,7 @@ export class Delivery implements Wanted {
         return false;
       }
     }
-    this.releaseRoom = pacer.hold(rates);
+    this.releaseRoom = this.courier.hold(rates);
     return true;
   }
 

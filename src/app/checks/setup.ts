@@ -21,7 +21,7 @@ export async function tryEach({ host, words }: Examination, checks: Check[]): Pr
 
 /** A platform shares an app's events out among its connections, so a second instance takes some of ours. */
 export function countConnections(open: number, { situation, words }: Examination): Finding {
-  const others = open - Number(situation.running);
+  const others = open - Number(situation.running) - situation.peers;
   if (others < 0) return warning(words.notConnected, words.notConnectedFix);
   return others > 0 ? fault(words.secondInstance(others), words.secondInstanceFix) : good(words.onlyInstance);
 }

@@ -3,7 +3,7 @@ import { type Log, type Settings, splitRef } from "../../model/index.ts";
 import { type PlatformName, platformNames } from "../../services/settings/parts.ts";
 import { loadSaved } from "../../services/settings/saved.ts";
 import { Drivers, InUse, lockFileIn } from "../../store/drivers.ts";
-import { Raw, Store, tables } from "../../store/index.ts";
+import { MoreThan, Raw, Store, tables } from "../../store/index.ts";
 import { beneath } from "../saved-settings.ts";
 
 /** What an instance is meant to be doing. */
@@ -11,6 +11,8 @@ export interface Situation {
   /** With what was set in the console. */
   settings: Settings;
   running: boolean;
+  /** How many other nodes share its database. */
+  peers: number;
   /** As `platform:id`. */
   chats: string[];
   /** The paths of its GitLab projects. */
@@ -33,6 +35,7 @@ export async function declaredSituation(settings: Settings): Promise<Situation> 
   return {
     settings,
     running: existsSync(lockFileIn(dataDir)) && (await locked()),
+    peers: 0,
     chats: projects.flatMap((project) => project.chats),
     repositories: projects.map((project) => project.repo).filter((repo) => /^\w[\w.-]*(\/[\w.-]+)+$/.test(repo)),
     heardFrom: [],
@@ -48,6 +51,7 @@ export async function withStored(declared: Situation, log: Log): Promise<Situati
     const bound = (await store.all(tables.bindings, {})).map((binding) => binding.chat);
     const sources = (await store.all(tables.projects, {})).map((project) => project.source);
     const paths = sources.flatMap((source) => (source.kind === "gitlab" ? source.path : []));
+    const nodes = await store.all(tables.nodes, { seenAt: MoreThan(Date.now() - 60_000) });
     const heardFrom: PlatformName[] = [];
     for (const platform of platformNames)
       if (await store.find(tables.inbox, { id: Raw((id) => `${id} LIKE '${platform}:%'`) })) heardFrom.push(platform);
@@ -57,6 +61,7 @@ export async function withStored(declared: Situation, log: Log): Promise<Situati
       chats: [...new Set([...declared.chats, ...bound])],
       repositories: [...new Set([...declared.repositories, ...paths])],
       heardFrom,
+      peers: settings.database.url ? Math.max(0, nodes.length - Number(declared.running)) : 0,
     };
   } finally {
     await store.close();
