@@ -35,8 +35,9 @@ export class Relay {
   private send(id: string, atOnce: boolean): void {
     const view = this.due.get(id)?.view();
     this.forget(id);
-    const tell = (exists?: boolean) =>
-      exists && view && this.topic.tell([id, this.context.secrets.scrubAll(view), atOnce]);
+    const tell = async (exists?: boolean) => {
+      if (exists && view) await this.topic.tell([id, this.context.secrets.scrubAll(view), atOnce]);
+    };
     this.exists.fetch(id).then(tell, () => {});
   }
 }
