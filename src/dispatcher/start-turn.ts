@@ -1,6 +1,6 @@
 import { atLeast, type Message, notice, type OutgoingFile, type StoredFile, textOf } from "../model/index.ts";
-import { type Actor, attachmentPath } from "../services/index.ts";
-import { saveFile } from "../store/index.ts";
+import { type Actor, attachmentPath, type Place } from "../services/index.ts";
+import { isDuplicate, saveFile, type Tx } from "../store/index.ts";
 import type { Request } from "./request.ts";
 import { turnInput } from "./turn-input.ts";
 
@@ -32,14 +32,14 @@ export async function startTurn(
     : { input: [], incomplete: false };
   const prompt = textOf(message).trim();
 
-  await core.store.write(async (tx) => {
+  const start = (here: Place) => async (tx: Tx) => {
     const refusal = gate.admit(tx, { actor, project, action: "turn", detail: prompt, runId: id }, "contributor");
     await request.settle(tx, refusal && notice(refusal.say(t), "error"));
     if (refusal) return;
 
-    const continued = await threads.continued(place, tx);
+    const continued = await threads.continued(here, tx);
     const route = continued ? undefined : threads.route(project, prompt);
-    const pointedAt = continued && !place.inThread && !place.direct && t.thread.named(continued.name);
+    const pointedAt = continued && !here.inThread && !here.direct && t.thread.named(continued.name);
     const remarks = [pointedAt, route && t.backend.routed(route.why), incomplete && t.turn.contextMissing];
     const remark = remarks.filter(Boolean).join(" · ") || undefined;
     const thread = continued ?? { id, project, chat, name: prompt, backend: route?.backend, fromMr: replyTo.mr };
@@ -57,6 +57,12 @@ export async function startTurn(
       plan,
     });
     if (continued) await threads.nameAfter(tx, continued, prompt);
-    await threads.anchor(tx, place, started, message.id);
-  });
+    await threads.anchor(tx, here, started, message.id);
+  };
+  // A reply can overtake the message that opened its thread, if that had to be sent again or went to a slower node.
+  await core.store
+    .write(start(place))
+    .catch((error) =>
+      isDuplicate(error) ? core.store.write(start({ ...place, inThread: true })) : Promise.reject(error),
+    );
 }

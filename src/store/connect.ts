@@ -42,7 +42,9 @@ async function joinPostgres(drivers: Drivers, dataDir: string, url: string) {
   const { pool, session } = await drivers.postgresNode(url, connectionName(cluster.self.id));
   try {
     if (!(await cluster.attach(session))) throw new InUse("this PostgreSQL database");
-    await cluster.exclusively("migrations", () => migrate(pool, dataDir, url));
+    // Only if need be: nobody can put out a node that froze with this lock, since it has yet to join.
+    if (pendingAfter(await appliedMigrations(pool)).length > 0)
+      await cluster.exclusively("migrations", () => migrate(pool, dataDir, url));
     await cluster.join();
     return { writer: pool, reader: pool, cluster };
   } catch (error) {

@@ -187,3 +187,14 @@ test("on GitLab, a note comes with its discussion, and a name in code or a quote
   await until(() => discussion.notes.at(-1).body.includes("tokens in"));
   expect(model.requests).toHaveLength(1);
 });
+
+test("a message that arrives after a reply to it joins that reply's thread", async () => {
+  const { channel, model, member } = await team("slack");
+  const root = channel.write(member, "a placeholder that starts no turn");
+  const thread = channel.threadOf(root);
+  await (await thread.say(member, "the reply")).finishes();
+
+  channel.write(member, "@bot the root", { fields: { ts: root.id } });
+  await thread.card(/You said[^]*the root/);
+  expect(model.requests.at(-1).text).toContain("the reply");
+});
