@@ -51,7 +51,12 @@ export class Shift {
     const { services, plugins, connections } = this.parts;
     services.retention.start();
     const bound = services.bindings.start().then(() => Promise.all([services.mcp.start(), services.triggers.start()]));
-    await patiently([bound, plugins.open(), ...connections().map((connection) => connection.open())]);
+    await patiently([
+      bound,
+      services.workspaces.adopt(),
+      plugins.open(),
+      ...connections().map((connection) => connection.open()),
+    ]);
   }
 
   idle(): Promise<void> {

@@ -60,6 +60,9 @@ async function build(file: string, scratch: string, dataDir: string, postgres?: 
     }
     // What `setup` made is ignored by git, and so is not in a backup.
     await runner.query("UPDATE workspaces SET set_up = false");
+    // A cluster's other machines may be gone, so a project on a local path goes to the first node that has the folder.
+    if (layout.some(({ name, columns }) => name === "projects" && columns.includes("machine")))
+      await runner.query("UPDATE projects SET machine = NULL");
     return runner;
   }
 

@@ -2,6 +2,7 @@ import { Problem } from "../model/problem.ts";
 import type { Mirror, Remote } from "../model/repository.ts";
 import { addressOf } from "./address.ts";
 import { type BareRepository, erase, openBareRepository, resolveRef } from "./bare-repository.ts";
+import { carrying } from "./carry.ts";
 import { combining } from "./combine.ts";
 import { changes, diff, listFiles, mergeBase, readFile } from "./history.ts";
 import { log } from "./log.ts";
@@ -12,9 +13,9 @@ import { inPlaceCheckout, ownCheckout } from "./workspace.ts";
 
 /**
  * A project's mirror, kept with its workspaces in `folder`. It does no I/O until it is used.
- * An in-place project has no remote.
+ * An in-place project has no remote. `confirm` is asked just before the remote is changed, and may throw.
  */
-export function openMirror(folder: string, remote: Remote | undefined): Mirror {
+export function openMirror(folder: string, remote: Remote | undefined, confirm = async () => {}): Mirror {
   let opening: Promise<BareRepository> | undefined;
   const repository = () =>
     (opening ??= openBareRepository(folder).catch((error: unknown) => {
@@ -26,7 +27,7 @@ export function openMirror(folder: string, remote: Remote | undefined): Mirror {
   async function origin(): Promise<Origin> {
     if (!remote) throw new Problem((t) => t.git.noRemote);
     const address = addressOf(remote);
-    return new Origin(await repository(), address);
+    return new Origin(await repository(), address, confirm);
   }
 
   return {
@@ -49,6 +50,7 @@ export function openMirror(folder: string, remote: Remote | undefined): Mirror {
     push: async (sha, branch) => (await origin()).push(sha, branch),
     merge: async (sha, branch, commit) => merge(await origin(), sha, branch, commit),
     ...combining(repository),
+    ...carrying(repository, origin),
     checkout: ({ id, branch, inPlace }) =>
       inPlace ? inPlaceCheckout(repository, id, branch, inPlace) : ownCheckout(repository, id, branch),
     async remove() {

@@ -17,6 +17,7 @@ export class Origin {
   constructor(
     readonly repository: BareRepository,
     readonly address: Address,
+    readonly confirm: () => Promise<void>,
   ) {}
 
   async fetchBranches(options?: GitOptions): Promise<void> {
@@ -28,11 +29,15 @@ export class Origin {
   }
 
   async fetchMergeRequest(iid: number, shas: string[]): Promise<void> {
-    if ((await this.missing(shas)).length === 0) return;
+    if ((await missing(this.repository, shas)).length === 0) return;
     // As a pattern, the ref may be absent: GitLab deletes it some days after a merge.
     const head = `refs/merge-requests/${iid}/head*`;
-    await this.fetch([everyBranch, `+${head}:${head}`]);
-    for (const sha of await this.missing(shas)) {
+    await this.fetchCommits(shas, [`+${head}:${head}`]);
+  }
+
+  async fetchCommits(shas: string[], refspecs: string[] = []): Promise<void> {
+    await this.fetch([everyBranch, ...refspecs]);
+    for (const sha of await missing(this.repository, shas)) {
       await this.fetch([sha]).catch(() => {
         throw new Problem((t) => t.git.missingCommit(shortSha(sha)));
       });
@@ -67,14 +72,6 @@ export class Origin {
     });
   }
 
-  private async missing(shas: string[]): Promise<string[]> {
-    if (shas.length === 0) return [];
-    const answers = await this.repository.git(["cat-file", "--batch-check"], {
-      input: `${shas.map(commitId).join("\n")}\n`,
-    });
-    return answers.match(/^\w+(?= missing$)/gm) ?? [];
-  }
-
   private fetch(refspecs: string[], options?: GitOptions): Promise<string> {
     const flags = ["--progress", "--prune", "--no-tags", "--update-shallow", "--no-recurse-submodules"];
     return this.transfer(["fetch", ...flags, "origin", ...refspecs], options);
@@ -82,7 +79,10 @@ export class Origin {
 
   /** Fetches and pushes both move the remote-tracking refs, so they take turns. */
   private transfer(args: string[], options?: GitOptions, branch?: string): Promise<string> {
-    return exclusively(join(this.repository.gitDir, remoteBranches), () => this.run(args, options, branch));
+    return exclusively(join(this.repository.gitDir, remoteBranches), async () => {
+      if (args[0] === "push") await this.confirm();
+      return this.run(args, options, branch);
+    });
   }
 
   private async run(args: string[], options?: GitOptions, branch?: string): Promise<string> {
@@ -125,6 +125,12 @@ function accessTo({ url, shown, credentials }: Address) {
     config: { ...others, [`credential.${origin}.helper`]: helper },
     env: { REMOTE_USERNAME: username, REMOTE_PASSWORD: password },
   };
+}
+
+export async function missing({ git }: BareRepository, shas: string[]): Promise<string[]> {
+  if (shas.length === 0) return [];
+  const answers = await git(["cat-file", "--batch-check"], { input: `${shas.map(commitId).join("\n")}\n` });
+  return answers.match(/^\w+(?= missing$)/gm) ?? [];
 }
 
 /** In a refspec, anything else could delete or force. */

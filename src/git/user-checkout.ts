@@ -8,7 +8,8 @@ import { GitFailure, runGit } from "./run-git.ts";
  * If the branch is checked out in a local remote, moves it and its files forward, and returns true. The machine's
  * settings apply, as these are the user's files; hooks do not, as the merge may just have brought them.
  */
-export async function fastForwardUserCheckout({ address, repository }: Origin, sha: string, branch: string) {
+export async function fastForwardUserCheckout(origin: Origin, sha: string, branch: string) {
+  const { address, repository } = origin;
   if (!address.local) return false;
   const config = { "core.quotePath": "false", [`branch.${branch}.mergeOptions`]: "" };
   const options = { env: machineEnvironment(), config };
@@ -19,6 +20,7 @@ export async function fastForwardUserCheckout({ address, repository }: Origin, s
 
   const fetch = ["fetch", "--no-tags", "--no-write-fetch-head", "--no-recurse-submodules", repository.gitDir, sha];
   await runGit(folder, fetch, { ...options, config: { "protocol.version": "2" } });
+  await origin.confirm();
   try {
     const flags = ["--ff-only", "--no-autostash", "--no-overwrite-ignore", "--no-verify-signatures"];
     await runGit(folder, ["merge", ...flags, sha], options);

@@ -58,11 +58,10 @@ export function ownCheckout(repository: Opener, id: string, branch: string): Che
         await workspace.repository.git(["update-ref", refOf(workspace), to]);
         return true;
       }),
-    remove: () =>
-      using(async ({ root, files }) => {
-        if (existsSync(files)) await rename(files, join(root, `removed-${Date.now()}`));
-        await erase(root);
-      }),
+    tip: () => using(tipOf),
+    draft: () => using(draftOf),
+    rebuild: (head, draft) => using((workspace) => rebuild(workspace, head, draft)),
+    remove: () => using(remove),
   };
 }
 
@@ -88,6 +87,7 @@ export function inPlaceCheckout(repository: Opener, id: string, branch: string, 
       await using(async (workspace) => takeBack({ ...workspace, files: await realpath(folder) }, before, after));
       return (await record(commit)).head;
     },
+    tip: () => using(tipOf),
     remove: async () => {},
   };
 }
@@ -105,7 +105,7 @@ const refOf = (workspace: Workspace) => `refs/heads/${workspace.branch}`;
 const tipOf = (workspace: Workspace) => resolveRef(workspace.repository, refOf(workspace));
 const link = (workspace: Workspace) => linkGitDir(workspace.repository, workspace.gitDir, `ref: ${refOf(workspace)}`);
 
-async function create(workspace: Workspace, head: string | undefined): Promise<string | undefined> {
+async function create(workspace: Workspace, head?: string, uncommitted?: string): Promise<string | undefined> {
   const draft = join(workspace.root, "draft");
   await erase(workspace.root);
   await emptyFolder(draft);
@@ -115,8 +115,29 @@ async function create(workspace: Workspace, head: string | undefined): Promise<s
     await isolatedGit(workspace.gitDir, draft)(["read-tree", "--reset", "-u", head]);
   }
   await renewAgentClone(workspace.repository, { ...workspace, files: draft, head });
+  if (uncommitted) await takeBack({ ...workspace, files: draft }, uncommitted, head ?? emptyTree);
   await rename(draft, workspace.files);
   return head;
+}
+
+async function remove({ root, files }: Workspace): Promise<void> {
+  if (existsSync(files)) await rename(files, join(root, `removed-${Date.now()}`));
+  await erase(root);
+}
+
+async function rebuild(workspace: Workspace, head?: string, draft?: string): Promise<void> {
+  const { git } = workspace.repository;
+  const left = await draftOf(workspace);
+  if (left.draft) await git(["update-ref", `refs/left-behind/${workspace.branch}`, left.draft]);
+  await remove(workspace);
+  if (left.head) await git(["update-ref", "-d", refOf(workspace)]);
+  if (head ?? draft) await create(workspace, head, draft);
+}
+
+async function draftOf(workspace: Workspace): Promise<{ head?: string; draft?: string }> {
+  if (!existsSync(workspace.files)) return { head: await tipOf(workspace) };
+  const { head, sha } = await commitFiles(workspace, { message: `Draft on ${workspace.branch}`, author: "Deckhand" });
+  return { head, draft: sha };
 }
 
 /** A two-tree merge touches only the files that differ between the two, and refuses if any of them has changed. */
@@ -128,16 +149,23 @@ async function takeBack(workspace: Workspace, before: string | undefined, after:
 
 /** The branch moves last, so a crash at any earlier point leaves work that the next snapshot does again. */
 async function snapshot(workspace: Workspace, commit: CommitDetails, onCommit?: (sha: string) => Promise<void>) {
+  const { head, sha } = await commitFiles(workspace, commit);
+  if (!sha) return head;
+  await onCommit?.(sha);
+  await workspace.repository.git(["update-ref", refOf(workspace), sha]);
+  return sha;
+}
+
+/** There is no `sha` if the files are as `head` has them. */
+async function commitFiles(workspace: Workspace, commit: CommitDetails): Promise<{ head?: string; sha?: string }> {
   const git = isolatedGit(workspace.gitDir, workspace.files);
   // Work on a workspace takes turns, so a lock found here is a dead process's.
   await erase(join(workspace.gitDir, "index.lock"));
   const { head, changed } = await stage(git);
-  if (!changed) return head;
+  if (!changed) return { head };
 
   const [tree, lastTree] = await Promise.all([git(["write-tree"]), head && git(["rev-parse", `${head}^{tree}`])]);
-  if (tree === lastTree) return head;
+  if (tree === lastTree) return { head };
   const sha = (await git(["commit-tree", tree.trim(), ...(head ? ["-p", head] : [])], committing(commit))).trim();
-  await onCommit?.(sha);
-  await workspace.repository.git(["update-ref", refOf(workspace), sha]);
-  return sha;
+  return { head, sha };
 }

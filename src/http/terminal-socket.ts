@@ -23,25 +23,32 @@ const passes = new Map<string, Pass>();
 const ticketMs = 30_000;
 const beatMs = 5000;
 const mostBuffered = 8 * 1024 * 1024;
-const closeCodes = { ended: 4000, refused: 4403 };
+const closeCodes = { ended: 4000, refused: 4403, wrongNode: 4421 };
+/** Begins every ticket that this process gives out. */
+const issuer = randomBytes(6).toString("base64url");
+const longestReason = 123;
 
 /** A browser cannot put a header on a WebSocket, and a token must stay out of addresses. So this path has a ticket. */
-export function passInto(pass: Pass): string {
-  const ticket = randomBytes(24).toString("base64url");
+export function passInto(pass: Pass, node?: string): string {
+  const ticket = issuer + randomBytes(24).toString("base64url");
   passes.set(ticket, pass);
   setTimeout(() => passes.delete(ticket), ticketMs).unref();
-  return `${terminalPath}?ticket=${ticket}`;
+  return `${terminalPath}?${new URLSearchParams({ ticket, ...(node && { node }) })}`;
 }
 
 /** Joins a socket to the terminal that its ticket names. A ticket works once. */
 export async function upgradeToTerminal(url: URL, request: IncomingMessage, connection: Duplex, head: Buffer) {
   const { WebSocketServer } = await import("ws");
   const sockets = new WebSocketServer({ noServer: true, maxPayload: 64 * 1024 });
-  sockets.handleUpgrade(request, connection, head, (socket) => join(socket, url.searchParams.get("ticket") ?? ""));
+  sockets.handleUpgrade(request, connection, head, (socket) => join(socket, url.searchParams));
 }
 
-function join(socket: WebSocket, ticket: string): void {
+function join(socket: WebSocket, query: URLSearchParams): void {
   socket.on("error", () => socket.terminate());
+  const ticket = query.get("ticket") ?? "";
+  // A load balancer has sent the socket to another node than the request for its ticket.
+  const node = !ticket.startsWith(issuer) && URL.parse(query.get("node") ?? "")?.origin;
+  if (node) return socket.close(closeCodes.wrongNode, node.slice(0, longestReason));
   const pass = passes.get(ticket);
   if (!pass) return socket.close(closeCodes.refused);
   passes.delete(ticket);

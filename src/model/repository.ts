@@ -7,7 +7,7 @@ export interface Remote {
 }
 
 /** A project's bare repository. Failures are Problems that name the cause and hold no credentials. */
-export interface Mirror extends Combining {
+export interface Mirror extends Combining, Carrying {
   /** Creates the mirror if need be and fetches every branch. Calls that overlap share one fetch. */
   sync(options?: { onProgress?(percent: number): void; signal?: AbortSignal }): Promise<{ defaultBranch: string }>;
   /** Makes sure that these commits of a merge request are here, fetching only if they are not. */
@@ -37,6 +37,19 @@ export interface Mirror extends Combining {
   remove(): Promise<void>;
 }
 
+/** The part of a mirror that takes commits to another mirror of the same remote. */
+export interface Carrying {
+  /** Those of these commits that are not here. */
+  missing(shas: string[]): Promise<string[]>;
+  /** Gets a commit from the remote, on a branch or not. */
+  fetchCommit(sha: string): Promise<void>;
+  /** The commits up to this one that the remote lacked at the last fetch, each with its parents. */
+  unpushed(sha: string): Promise<Map<string, string[]>>;
+  /** One commit as a git bundle that needs only its parents; undefined if that is too large. */
+  bundle(sha: string, mostBytes: number): Promise<Buffer | undefined>;
+  unbundle(bundle: Buffer): Promise<void>;
+}
+
 export type BranchMerge = { outcome: "merged"; sha: string } | { outcome: "conflict"; paths: string[] };
 
 /** A workspace's files. */
@@ -52,6 +65,15 @@ export interface Checkout {
   revert(before: string | undefined, after: string, commit: CommitDetails): Promise<string | undefined>;
   /** Moves the branch and its files on to a later commit, unless it has left `from`. Absent in place. */
   advance?(from: string, to: string): Promise<boolean>;
+  /** The commit that the branch is at, if this mirror has the branch. */
+  tip(): Promise<string | undefined>;
+  /** The branch's commit, and one on top of it with the files as they are, if they differ. Moves no branch. Absent in place. */
+  draft?(): Promise<{ head?: string; draft?: string }>;
+  /**
+   * Replaces the branch by `head` and the files by those of `draft`, uncommitted. With neither, nothing is left. What was
+   * uncommitted before is kept as `refs/left-behind/BRANCH`. Absent in place.
+   */
+  rebuild?(head?: string, draft?: string): Promise<void>;
   /** Deletes the files and keeps the branch, so `open` brings them back. Does nothing in place. */
   remove(): Promise<void>;
 }

@@ -34,6 +34,8 @@ export const git = translated(
       `The merge would overwrite uncommitted work in ${code(folder)} (${some(paths)}). Commit or stash that work and try again.`,
     missingCommit: (sha: string) =>
       `The remote no longer has commit ${code(sha)}. It may have been force-pushed away; try again on the latest one.`,
+    tooLargeToMove: (sha: string, mostMb: number) =>
+      `This thread's work has a change of over ${mostMb} MB (${code(sha)}), which is kept only on the node that made it. Try again when that node is running.`,
     noFolder: (folder: string) => `${code(folder)} is not a folder. Restore it, or bind the project again.`,
     holdsData: (folder: string) =>
       `${code(folder)} holds Deckhand's own data or config, so no agent may work in it. Move them, or choose another folder.`,
@@ -59,6 +61,8 @@ export const git = translated(
     uncommitted: (folder, paths) =>
       `合并会覆盖 ${code(folder)} 中未提交的改动（${some(paths)}）。请先提交或贮藏（stash）后重试。`,
     missingCommit: (sha) => `远端已没有提交 ${code(sha)}，可能已被强制推送覆盖。请基于最新提交重试。`,
+    tooLargeToMove: (sha, mostMb) =>
+      `该会话的工作中有一处超过 ${mostMb} MB 的改动（${code(sha)}），它只保存在产生它的节点上。请在该节点运行时重试。`,
     noFolder: (folder) => `${code(folder)} 不是目录。请恢复它，或重新绑定项目。`,
     holdsData: (folder) =>
       `${code(folder)} 中有 Deckhand 自己的数据或配置，智能体不能在其中工作。请移走它们，或另选目录。`,

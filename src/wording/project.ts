@@ -52,6 +52,7 @@ export const project = translated(
       `${code(path)} is a GitLab path, but config.yaml has no \`gitlab\` section. Add one, or give a git URL or a local path that starts with \`/\` or \`./\`.`,
     credentialsInUrl:
       "That URL holds credentials, which I do not store. Replace them, since others may have seen them, and give the bare URL: git on Deckhand's machine can use an SSH key or a credential helper.",
+    onOtherNode: (address: string) => `This project's folder is on the node at ${address}. Ask there.`,
     noFolder: (path: string) => `There is no folder ${code(path)} on Deckhand's machine.`,
     ownFolder: (path: string) =>
       `${code(path)} overlaps Deckhand's own data or config, which agents must not reach. Choose another folder.`,
@@ -133,6 +134,7 @@ export const project = translated(
       `${code(path)} 是 GitLab 路径，但 config.yaml 中没有 \`gitlab\` 配置。请补上配置，或改用 git 地址、以 \`/\`、\`./\` 开头的本地路径。`,
     credentialsInUrl:
       "该地址含有凭据，我不会保存。凭据可能已被他人看到，请更换，并改用不含凭据的地址：Deckhand 所在机器上的 git 可使用 SSH 密钥或凭据助手。",
+    onOtherNode: (address) => `该项目的目录在节点 ${address} 上。请向该节点发起请求。`,
     noFolder: (path) => `Deckhand 所在机器上没有目录 ${code(path)}。`,
     ownFolder: (path) => `${code(path)} 与 Deckhand 自己的数据或配置重叠，不能交给智能体。请换一个目录。`,
     nameTaken: (name) => `项目名 ${code(name)} 已被另一个仓库使用。请在 config.yaml 中换一个名字。`,

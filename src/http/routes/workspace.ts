@@ -101,7 +101,7 @@ const terminal = defineRoute({
       const caller = await credentials.holder(credential.id);
       return !!caller && atLeast((await access.actor(caller, project)).rank, terminals.role);
     };
-    return { id: opened.id, path: passInto({ terminal: opened, holds }) };
+    return { id: opened.id, path: passInto({ terminal: opened, holds }, terminals.node) };
   },
 });
 

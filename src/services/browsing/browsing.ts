@@ -80,9 +80,10 @@ export class Browsing {
   }
 
   private async root(project: Project, { workspaceId }: Thread): Promise<string> {
+    this.basics.projects.mirrors.checkHere(project);
     // Opening a folder that is worked on in place would take a snapshot of it.
     if (project.source.kind === "folder") return realpath(project.source.path);
-    return (await this.basics.workspaces.open(project, workspaceId)).folder.path;
+    return (await this.basics.workspaces.look(project, workspaceId)).path;
   }
 }
 

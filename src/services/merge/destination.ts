@@ -1,5 +1,6 @@
 import type { MergePolicy, Project } from "../../model/index.ts";
 import type { Basics } from "../basics.ts";
+import type { Core } from "../core.ts";
 import { isPassing, type Step } from "./rules.ts";
 import type { MergeApproval, MergeSubject, Standing } from "./subject.ts";
 import { conflictsWith, contains } from "./thread-work.ts";
@@ -10,14 +11,15 @@ export interface Destination {
   merge(policy: MergePolicy): Promise<Exclude<Step, { kind: "merge" }>>;
 }
 
-export function destinationOf(basics: Basics, project: Project, approval: MergeApproval): Destination {
+export function destinationOf(core: Core, basics: Basics, project: Project, approval: MergeApproval): Destination {
   const { from } = approval.subject;
   return from.kind === "mr"
-    ? throughGitLab(basics, project, from.iid, approval.subject)
+    ? throughGitLab(core, basics, project, from.iid, approval.subject)
     : straightIntoBranch(basics, project, from.id, approval);
 }
 
 function throughGitLab(
+  { cluster }: Core,
   { mergeRequests }: Basics,
   project: Project,
   iid: number,
@@ -27,6 +29,7 @@ function throughGitLab(
     look: () => mergeRequests.read(project, iid),
     async merge({ squash, deleteSourceBranch: removeSourceBranch }) {
       const { host, repository } = mergeRequests.hostOf(project);
+      await cluster.confirm();
       const result = await host.merge(repository.id, iid, { sha, targetBranch, squash, removeSourceBranch });
       if (result.outcome === "merged") return { kind: "merged", sha: result.sha };
       if (result.outcome === "moved") return { kind: "moved", headSha: result.headSha };

@@ -1,5 +1,5 @@
 import type { AddJob } from "../../jobs/index.ts";
-import { backOffMs, explain, KeyedQueue, type Markdown, messageOf, type Project } from "../../model/index.ts";
+import { backOffMs, explain, type Markdown, messageOf, type Project } from "../../model/index.ts";
 import { type Reader, tables, type Tx } from "../../store/index.ts";
 import { recordAudit } from "../audit/record.ts";
 import type { Basics } from "../basics.ts";
@@ -15,6 +15,8 @@ const recheckMs = { pending: 60_000, approved: 10_000, atMost: 5 * 60_000 };
 
 interface Check {
   id: string;
+  /** Takes the job to the machine that has the project, if only one has. */
+  projectId: string;
   /** How many checks in a row could not tell how things stand. */
   failures: number;
 }
@@ -26,7 +28,6 @@ type News = Pick<MergeSubject, "pipeline" | "blocker" | "fits" | "trouble" | "ou
  * stand, so one that is repeated after a crash finds the merge that it made.
  */
 export class Follower {
-  private readonly branches = new KeyedQueue();
   private readonly checkNow: AddJob<Check>;
   private readonly checkLater: AddJob<Check>;
 
@@ -43,8 +44,8 @@ export class Follower {
     );
   }
 
-  wake(tx: Tx, { id }: MergeApproval): Promise<void> {
-    return this.checkNow(tx, id, { id, failures: 0 });
+  wake(tx: Tx, { id, projectId }: MergeApproval): Promise<void> {
+    return this.checkNow(tx, id, { id, projectId, failures: 0 });
   }
 
   private async check({ id, failures }: Check): Promise<void> {
@@ -54,11 +55,13 @@ export class Follower {
     const approved = approval.status === "approved";
 
     const advance = () => this.advance(project, approval);
-    const queue = `${project.id}:${approval.subject.targetBranch}`;
-    const { count, ...news } = await (approved ? this.branches.run(queue, advance) : advance()).catch((error): News => {
-      this.core.log.warn({ approval: id, cause: messageOf(error) }, "A merge could not be checked");
-      return { trouble: this.cause(project, error), outcome: isOverdue(approval) ? { kind: "overdue" } : undefined };
-    });
+    const queue = `merge ${project.id} ${approval.subject.targetBranch}`;
+    const { count, ...news } = await (approved ? this.core.cluster.exclusively(queue, advance) : advance()).catch(
+      (error): News => {
+        this.core.log.warn({ approval: id, cause: messageOf(error) }, "A merge could not be checked");
+        return { trouble: this.cause(project, error), outcome: isOverdue(approval) ? { kind: "overdue" } : undefined };
+      },
+    );
 
     await this.core.store.write(async (tx) => {
       const current = await read(tx, id);
@@ -70,7 +73,7 @@ export class Follower {
       if (news.outcome) return;
       if (count) await this.apply(tx, current, count);
 
-      const next = { id, failures: news.trouble ? failures + 1 : 0 };
+      const next = { id, projectId: project.id, failures: news.trouble ? failures + 1 : 0 };
       const usualMs = approved ? recheckMs.approved : recheckMs.pending;
       const pauseMs = news.trouble ? backOffMs(next.failures + 2, recheckMs.atMost) : usualMs;
       await this.checkLater(tx, id, next, Date.now() + pauseMs);
@@ -102,7 +105,7 @@ export class Follower {
   /** Throws only if it cannot tell how things stand. */
   private async advance(project: Project, approval: MergeApproval): Promise<News> {
     const { subject } = approval;
-    const destination = destinationOf(this.basics, project, approval);
+    const destination = destinationOf(this.core, this.basics, project, approval);
     const request = { approved: approval.status === "approved", overdue: isOverdue(approval) };
     const decide = (now: Standing) => nextStep(subject, now, request);
 

@@ -91,6 +91,7 @@ export class ThreadWork {
     const opened = last?.state !== "opened";
     const description = projects.wording(project).merge.description(asker.name, thread.name);
     const draft = this.core.secrets.scrubAll({ sourceBranch: workspace.branch, targetBranch, title, description });
+    await this.core.cluster.confirm();
     const found = opened ? await host.openMergeRequest(repository.id, draft) : last;
     await this.core.store.write(async (tx) => {
       await tx.update(tables.workspaces, { id: workspace.id }, { mr: found.iid });
@@ -104,14 +105,8 @@ export class ThreadWork {
 
   /** Moves a workspace on to a commit that contains its work. */
   async advance(project: Project, thread: Pick<Thread, "name" | "workspaceId">, from: string, to: string) {
-    const { workspaces } = this.basics;
-    const { workspaceId: id, name } = thread;
-    const moved = await workspaces.whileFree(id, async () => {
-      if (!(await workspaces.checkout(project, await workspaces.get(project, id)).advance?.(from, to))) return false;
-      await this.core.store.write((tx) => tx.update(tables.workspaces, { id }, { headSha: to }));
-      return true;
-    });
-    if (moved === "busy") throw new Problem((t) => t.merge.busy(name));
+    const moved = await this.basics.workspaces.advance(project, thread.workspaceId, from, to);
+    if (moved === "busy") throw new Problem((t) => t.merge.busy(thread.name));
     return moved;
   }
 

@@ -1,4 +1,12 @@
-import { type DeclaredProject, messageOf, type Person, Problem, type Project, splitRef } from "../../model/index.ts";
+import {
+  type DeclaredProject,
+  messageOf,
+  NotHere,
+  type Person,
+  Problem,
+  type Project,
+  splitRef,
+} from "../../model/index.ts";
 import { tables } from "../../store/index.ts";
 import type { Core } from "../core.ts";
 import type { Members } from "../members/members.ts";
@@ -108,12 +116,21 @@ export class Bindings {
     // GitLab being down must not stop work on a project that is already here.
     const path = this.core.codeHost?.pathOf(repo) ?? repo;
     const unchanged = known?.name === name && known.source.kind === "gitlab" && known.source.path === path;
-    const project = unchanged ? known : await this.projects.ensure({ name, repo });
+    const project = unchanged ? known : await this.ensure(name, repo);
 
     void registerWebhook(this.core, project).then((webhook) => {
       if (webhook?.problem)
         this.core.log.info({ project: name, cause: webhook.problem.message }, "No webhook was registered");
     });
     return project;
+  }
+
+  /** Every node reads the same config.yaml, and a path in it is one machine's. */
+  private ensure(name: string, repo: string): Promise<Project> {
+    return this.projects.ensure({ name, repo }).catch(async (error: unknown) => {
+      const known = error instanceof NotHere ? await this.projects.named(name) : undefined;
+      if (known?.machine && known.machine !== this.core.cluster.self.machine) return known;
+      throw error;
+    });
   }
 }

@@ -1,8 +1,8 @@
 import { realpath, stat } from "node:fs/promises";
 import { homedir } from "node:os";
-import { resolve } from "node:path";
+import { isAbsolute, resolve } from "node:path";
 import { fileURLToPath } from "node:url";
-import { isWithin, Problem, type Source } from "../../model/index.ts";
+import { isWithin, NotHere, Problem, type Source } from "../../model/index.ts";
 import type { Core } from "../core.ts";
 
 const localPath = /^(?:\.{1,2}(?:[/\\]|$)|[/~]|[a-z]:[/\\]|file:\/\/)/i;
@@ -26,7 +26,7 @@ export async function locate(core: Core, given: string, inPlace: boolean): Promi
 async function locateFolder({ settings }: Core, given: string, inPlace: boolean): Promise<Source> {
   const written = given.startsWith("file://") ? fileURLToPath(given) : given.replace(/^~(?=$|[/\\])/, homedir());
   const path = await realpath(resolve(written)).catch(() => undefined);
-  if (!path || !(await stat(path)).isDirectory()) throw new Problem((t) => t.project.noFolder(given));
+  if (!path || !(await stat(path)).isDirectory()) throw new NotHere((t) => t.project.noFolder(given));
 
   const dataDir = await realpath(settings.dataDir);
   const own = settings.file ? [dataDir, await realpath(settings.file)] : [dataDir];
@@ -39,6 +39,11 @@ async function locateFolder({ settings }: Core, given: string, inPlace: boolean)
 /** How people know a source: a GitLab path, a URL or a folder. */
 export function addressOf(source: Source): string {
   return source.kind === "git" ? source.url : source.path;
+}
+
+/** Whether it is a path, which only one machine has. */
+export function isLocal(source: Source): boolean {
+  return source.kind !== "gitlab" && isAbsolute(addressOf(source));
 }
 
 /** The same for every way of writing one repository. */

@@ -1,25 +1,22 @@
-import { join } from "node:path";
+import { existsSync } from "node:fs";
 import { isDeepStrictEqual } from "node:util";
-import { openMirror } from "../../git/index.ts";
 import {
   idFrom,
-  KeyedQueue,
   type Mirror,
   Problem,
   type Project,
   type ProjectOptions,
   refOf,
-  type Remote,
   type Skill,
-  type Source,
 } from "../../model/index.ts";
-import { tables } from "../../store/index.ts";
+import { IsNull, tables } from "../../store/index.ts";
 import { type Wording, wording } from "../../wording/index.ts";
 import type { Core } from "../core.ts";
 import { findSkills } from "../skills/find-skills.ts";
 import { branchShelf, folderShelf, type Shelf } from "../skills/shelf.ts";
 import { branchGuidance, folderGuidance } from "./guidance.ts";
-import { identityOf, locate, suggestedName } from "./locate.ts";
+import { addressOf, identityOf, isLocal, locate, suggestedName } from "./locate.ts";
+import { type Housed, Mirrors } from "./mirrors.ts";
 
 export interface ProjectRequest {
   /** A project's name, a GitLab path or URL, a git URL, or a local path. */
@@ -29,15 +26,16 @@ export interface ProjectRequest {
   onProgress?(percent: number): void;
 }
 
-type Located = Pick<Project, "id" | "source" | "skills">;
+type Located = Housed & Pick<Project, "skills">;
 type Fetched = Pick<Project, "defaultBranch" | "guidance"> & { skills: Skill[] };
 
 /** Projects and their mirrors. */
 export class Projects {
-  private readonly mirrors = new Map<string, Mirror>();
-  private readonly making = new KeyedQueue();
+  readonly mirrors: Mirrors;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    this.mirrors = new Mirrors(core);
+  }
 
   get(id: string): Promise<Project> {
     return this.core.store.get(tables.projects, { id });
@@ -55,8 +53,12 @@ export class Projects {
   async ensure({ repo, inPlace = false, name, onProgress }: ProjectRequest): Promise<Project> {
     const source = await locate(this.core, repo, inPlace);
     const id = idFrom(identityOf(source));
-    return this.making.run(id, async () => {
+    const { cluster } = this.core;
+    const pin = cluster.shared && isLocal(source) && { machine: cluster.self.machine };
+    return cluster.exclusively(`project ${id}`, async () => {
+      await cluster.catchUp();
       const known = await this.core.store.find(tables.projects, { id });
+      if (known) this.mirrors.checkHere(known);
       const fetched = known ?? (await this.firstSync({ id, source }, onProgress));
 
       return this.core.store.write(async (tx) => {
@@ -67,7 +69,16 @@ export class Projects {
 
         const current = await tx.find(tables.projects, { id });
         const chosen = name ?? current?.name ?? unused(suggestedName(source), taken);
-        const project = { id, ...fetched, options: {}, createdAt: Date.now(), ...current, source, name: chosen };
+        const project = {
+          id,
+          ...fetched,
+          options: {},
+          createdAt: Date.now(),
+          ...current,
+          ...pin,
+          source,
+          name: chosen,
+        };
         await tx.put(tables.projects, project);
         // GitLab's events find their project as any chat's do.
         if (source.kind === "gitlab")
@@ -77,16 +88,24 @@ export class Projects {
     });
   }
 
-  mirror({ id, source }: Located): Mirror {
-    const mirror =
-      this.mirrors.get(id) ?? openMirror(join(this.core.settings.dataDir, "projects", id), this.remote(source));
-    this.mirrors.set(id, mirror);
-    return mirror;
+  /** Pins to this machine the projects from before the cluster whose folders it has. */
+  async adopt(): Promise<void> {
+    const { cluster, store } = this.core;
+    for (const { id, source, machine } of await this.all()) {
+      if (!machine && isLocal(source) && existsSync(addressOf(source)))
+        await store.write((tx) =>
+          tx.update(tables.projects, { id, machine: IsNull() }, { machine: cluster.self.machine }),
+        );
+    }
+  }
+
+  mirror(project: Housed): Mirror {
+    return this.mirrors.of(project).mirror;
   }
 
   /** A mirror holds its remote's credentials, so call this when they have changed. */
   forgetMirrors(): void {
-    this.mirrors.clear();
+    this.mirrors.forget();
   }
 
   /** Fetches, and follows a change of default branch, of AGENTS.md or of the repository's skills. */
@@ -107,6 +126,7 @@ export class Projects {
   /** The files of its default branch as last fetched, or of its folder. */
   async shelfOf(project: Located & Pick<Project, "defaultBranch">): Promise<Shelf> {
     const { source, defaultBranch } = project;
+    this.mirrors.checkHere(project);
     return source.kind === "folder" ? folderShelf(source.path) : branchShelf(this.mirror(project), defaultBranch);
   }
 
@@ -142,7 +162,7 @@ export class Projects {
     try {
       return await this.fetch(project, onProgress);
     } catch (error) {
-      this.mirrors.delete(project.id);
+      this.mirrors.forget(project);
       await mirror.remove();
       throw error;
     }
@@ -157,13 +177,6 @@ export class Projects {
       this.shelfOf({ ...project, defaultBranch }).then((shelf) => findSkills(shelf, project.skills ?? [])),
     ]);
     return { defaultBranch, guidance, skills };
-  }
-
-  private remote(source: Source): Remote | undefined {
-    if (source.kind === "folder") return undefined;
-    if (source.kind === "git") return { url: source.url };
-    if (!this.core.codeHost) throw new Problem((t) => t.project.needsGitLab(source.path));
-    return this.core.codeHost.remote(source.path);
   }
 }
 

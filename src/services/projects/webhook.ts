@@ -9,7 +9,8 @@ export interface Webhook {
 }
 
 /** Registers a GitLab project's webhook, where the settings and the token allow. Never throws. */
-export async function registerWebhook({ settings, codeHost }: Core, { source }: Project): Promise<Webhook | undefined> {
+export async function registerWebhook(core: Core, { id, source }: Project): Promise<Webhook | undefined> {
+  const { settings, codeHost, cluster } = core;
   if (source.kind !== "gitlab" || !codeHost) return undefined;
   const { publicUrl } = settings.server;
   const url = `${publicUrl?.replace(/\/+$/, "") ?? "https://YOUR-HOST"}/webhooks/gitlab`;
@@ -18,7 +19,7 @@ export async function registerWebhook({ settings, codeHost }: Core, { source }: 
   const keys = missing.filter((key) => key !== false);
   if (keys.length > 0) return { url, problem: new Problem((t) => t.project.webhookNeeds(keys)) };
   try {
-    await codeHost.registerWebhook(source.id, url);
+    await cluster.exclusively(`webhook ${id}`, () => codeHost.registerWebhook(source.id, url));
     return { url };
   } catch (error) {
     return { url, problem: new Problem((t) => explain(error, t)) };

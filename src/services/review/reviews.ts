@@ -1,6 +1,5 @@
 import {
   type Address,
-  KeyedQueue,
   type MergeRequest,
   type MergeRequestEvent,
   newId,
@@ -49,8 +48,6 @@ export class Reviews {
   private readonly discussions: Discussions;
   private readonly publisher: Publisher;
   private readonly runner: Runner;
-  /** Reading a merge request and acting on it take turns, so an older reading never cancels a newer one's review. */
-  private readonly deciding = new KeyedQueue();
 
   constructor(
     private readonly core: Core,
@@ -155,9 +152,10 @@ export class Reviews {
     });
   }
 
+  /** Reading a merge request and acting on it take turns, so an older reading never cancels a newer one's review. */
   private withMr<T>(project: Project, iid: number, act: (mr: MergeRequest, latest?: Latest) => Promise<T>): Promise<T> {
-    const { store } = this.core;
-    return this.deciding.run(`${project.id}:${iid}`, async () => {
+    const { store, cluster } = this.core;
+    return cluster.exclusively(`review ${project.id} ${iid}`, async () => {
       const mr = await this.basics.mergeRequests.read(project, iid);
       const review = await store.find(tables.reviews, { projectId: project.id, mr: iid }, { seq: "DESC" });
       return act(mr, review && { ...review, run: await store.get(tables.runs, { id: review.id }) });

@@ -29,7 +29,9 @@ const maxAttempts = 5;
 export class Runner {
   private readonly underWay = new Map<string, AbortController>();
   private readonly endings = new EventEmitter();
-  private readonly addJob: AddJob<{ id: string }>;
+  private readonly addJob: AddJob<{ id: string; projectId: string }>;
+  private readonly cancellations;
+  private readonly endingsElsewhere;
 
   constructor(
     private readonly core: Core,
@@ -38,6 +40,8 @@ export class Runner {
     private readonly discussions: Discussions,
   ) {
     this.addJob = core.jobs.define("review", ({ id }, attempt) => this.run(id, attempt));
+    this.cancellations = core.cluster.topic<string>("review cancelled", (id) => this.underWay.get(id)?.abort());
+    this.endingsElsewhere = core.cluster.topic<string>("review ended", (id) => this.endings.emit(id));
   }
 
   async start(tx: Tx, project: Project, request: ReviewRequest): Promise<void> {
@@ -60,14 +64,14 @@ export class Runner {
     tx.insert(tables.runs, { ...run, kind: "review", status: "running" });
     tx.insert(tables.workspaces, { ...files, fromMr: mr, mr: null, setUp: false });
     await this.publisher.show(tx, project, review, "running");
-    await this.addJob(tx, id, { id });
+    await this.addJob(tx, id, own);
   }
 
   /** Says whether it was still unfinished. With a person, it was stopped, and does not begin again by itself. */
   async cancel(tx: Tx, project: Project, review: Review, by?: Person): Promise<boolean> {
     if (!(await end(tx, review, { status: "cancelled", error: by ? `Stopped by ${by.name}` : null }))) return false;
     await this.publisher.show(tx, project, review, by ? "stopped" : "cancelled");
-    tx.onCommit(() => this.underWay.get(review.id)?.abort());
+    tx.announce(this.cancellations, review.id);
     return true;
   }
 
@@ -99,7 +103,10 @@ export class Runner {
     await workspaces
       .checkout(project, await workspaces.get(project, id))
       .remove()
-      .finally(() => this.endings.emit(id));
+      .finally(() => {
+        this.endings.emit(id);
+        return this.endingsElsewhere.tell(id);
+      });
   }
 
   private async complete(project: Project, review: Review, signal: AbortSignal): Promise<void> {

@@ -30,12 +30,21 @@ export class Terminals {
     return this.core.sandbox ? "maintainer" : "admin";
   }
 
+  /** Where they are reached, if there can be other nodes. */
+  get node(): string | undefined {
+    const { shared, self } = this.core.cluster;
+    return shared ? self.address : undefined;
+  }
+
   /** The person's terminal in this thread, which is started unless it is running. */
   of(project: Project, thread: Thread, person: Person, size: Size): Promise<Terminal> {
     const key = `${thread.id} ${person.id}`;
     return this.opening.run(key, async () => {
+      const { workspaces } = this.basics;
+      const holder = workspaces.custody.holder(await workspaces.get(project, thread.workspaceId));
+      if (holder) throw new Problem((t) => t.workspace.onOtherNode(holder.address));
       // Also for one that is running: this puts off the tidying of its files.
-      const { folder } = await this.basics.workspaces.open(project, thread.workspaceId);
+      const { folder } = await workspaces.open(project, thread.workspaceId);
       const running = this.open.get(key);
       if (running) return running;
       if (this.open.size >= mostOpen) throw new Problem((t) => t.workspace.tooManyTerminals(mostOpen), "BUSY");

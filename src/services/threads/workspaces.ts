@@ -1,21 +1,24 @@
+import { existsSync } from "node:fs";
 import type { AddJob } from "../../jobs/index.ts";
-import { type Checkout, type Folder, KeyedQueue, messageOf, type Project, type Workspace } from "../../model/index.ts";
-import { IsNull, Not, tables } from "../../store/index.ts";
+import { type Checkout, type Folder, messageOf, type Project, type Workspace } from "../../model/index.ts";
+import { IsNull, Not, tables, type Tx } from "../../store/index.ts";
 import type { Core } from "../core.ts";
 import type { MergeRequests } from "../merge-requests/merge-requests.ts";
 import type { Projects } from "../projects/projects.ts";
+import { Custody } from "./custody.ts";
 
 /** Workspaces' files, which exist only from when a tool needs them until they have lain idle. */
 export class Workspaces {
-  private readonly using = new KeyedQueue();
-  private readonly tidyLater: AddJob<{ projectId: string; id: string }>;
+  readonly custody: Custody;
+  private readonly addTidying: AddJob<{ projectId: string; id: string; machine: string | null }>;
 
   constructor(
     private readonly core: Core,
     private readonly projects: Projects,
     private readonly mergeRequests: MergeRequests,
   ) {
-    this.tidyLater = core.jobs.define("tidy-workspace", async ({ projectId, id }) => {
+    this.custody = new Custody(core, projects);
+    this.addTidying = core.jobs.define("tidy-workspace", async ({ projectId, id }) => {
       await this.tidy(await projects.get(projectId), id);
     });
   }
@@ -29,23 +32,88 @@ export class Workspaces {
     return this.projects.mirror(project).checkout({ id, branch, inPlace });
   }
 
+  /** Its files, which are this machine's from now on. */
   open(project: Project, id: string): Promise<{ checkout: Checkout; folder: Folder; head: string | undefined }> {
-    return this.using.run(id, async () => {
+    return this.using(id, async () => {
       const workspace = await this.get(project, id);
-      const checkout = this.checkout(project, workspace);
+      const checkout = await this.take(project, workspace);
       const { folder, head } = await checkout.open(async () => workspace.baseSha ?? this.base(project, workspace));
+      const { machine } = this.custody;
       await this.core.store.write(async (tx) => {
         if (head && !workspace.headSha) await tx.update(tables.workspaces, { id }, { baseSha: head, headSha: head });
-        if (project.source.kind !== "folder")
-          await this.tidyLater(tx, id, { projectId: project.id, id }, this.idleAt());
+        if (project.source.kind === "folder") return;
+        if (machine && !workspace.machine) await tx.update(tables.workspaces, { id }, { machine });
+        await this.tidyLater(tx, workspace);
       });
       return { checkout, folder, head };
     });
   }
 
+  /** Its files, to be read. If another machine has them they stay there, and these are a copy as of the last checkpoint. */
+  async look(project: Project, id: string): Promise<Folder> {
+    const copy = await this.using(id, async () => {
+      const workspace = await this.get(project, id);
+      if (!this.custody.isElsewhere(workspace)) return undefined;
+      const checkout = this.checkout(project, workspace);
+      const sha = workspace.draftSha ?? workspace.headSha ?? undefined;
+      if ((await checkout.tip()) !== sha) await checkout.rebuild?.(sha);
+      await this.core.store.write((tx) => this.tidyLater(tx, workspace));
+      return checkout.open(async () => sha);
+    });
+    return (copy ?? (await this.open(project, id))).folder;
+  }
+
+  /** Its checkout, made the current one if it was not. Outside this class, call it only within `whileFree`. */
+  async take(project: Project, found: Workspace): Promise<Checkout> {
+    const checkout = this.checkout(project, found);
+    const { machine } = this.custody;
+    const neverShared = !found.machine && (!machine || !found.headSha);
+    if (neverShared || project.source.kind === "folder") return checkout;
+
+    const workspace = await this.claim(project, found);
+    const rebuilt = await this.custody.refresh(project, workspace, checkout);
+    if (rebuilt || workspace.machine !== machine) {
+      await this.core.store.write(async (tx) => {
+        await tx.update(tables.workspaces, { id: found.id }, { machine, ...(rebuilt && { setUp: false }) });
+        await this.tidyLater(tx, workspace);
+      });
+    }
+    return checkout;
+  }
+
+  /** Moves it on to a later commit, unless it has left `from`. Files on another machine follow when they are next used. */
+  advance(project: Project, id: string, from: string, to: string): Promise<boolean | "busy"> {
+    return this.whileFree(id, async () => {
+      const workspace = await this.get(project, id);
+      if (this.custody.isElsewhere(workspace) && !workspace.draftSha) {
+        if (workspace.headSha !== from) return workspace.headSha === to;
+        await this.projects.mirrors.of(project).bundles.keep(to);
+      } else if (!(await (await this.take(project, workspace)).advance?.(from, to))) return false;
+      await this.core.store.write((tx) => tx.update(tables.workspaces, { id }, { headSha: to }));
+      return true;
+    });
+  }
+
+  /** Shares with the cluster what this data folder holds from before there was one. */
+  async adopt(): Promise<void> {
+    const { cluster, store, log } = this.core;
+    if (!cluster.shared) return;
+    await this.projects.adopt();
+    for (const { id, projectId } of await store.all(tables.workspaces, { machine: IsNull(), headSha: Not(IsNull()) })) {
+      if (cluster.lost.aborted) return;
+      try {
+        const project = await this.projects.get(projectId);
+        if (project.source.kind !== "folder" && existsSync(this.projects.mirrors.folderOf(project)))
+          await this.using(id, async () => this.claim(project, await this.get(project, id)));
+      } catch (error) {
+        log.warn({ workspace: id, cause: messageOf(error) }, "A workspace could not be shared with other nodes");
+      }
+    }
+  }
+
   /** Does some work unless a turn is using the workspace; one that starts meanwhile waits for it. */
   whileFree<Result>(id: string, work: () => Promise<Result>): Promise<Result | "busy"> {
-    return this.using.run(id, async () => {
+    return this.using(id, async () => {
       const busy = await this.core.store.find(tables.threads, { workspaceId: id, leaseOwner: Not(IsNull()) });
       return busy ? "busy" : work();
     });
@@ -64,21 +132,48 @@ export class Workspaces {
     return fromMr !== null && (await this.mergeRequests.read(project, fromMr)).fromFork ? undefined : setup;
   }
 
+  private using<Result>(id: string, work: () => Promise<Result>): Promise<Result> {
+    return this.core.cluster.exclusively(`workspace ${id}`, work);
+  }
+
+  /** In a cluster, a workspace that has no machine yet is this one's if its branch is here. */
+  private async claim(project: Project, workspace: Workspace): Promise<Workspace> {
+    const { id } = workspace;
+    const { machine } = this.custody;
+    if (!machine || workspace.machine) return workspace;
+    const saveDraft = await this.custody.draft(project, id, this.checkout(project, workspace));
+    if (!saveDraft) return workspace;
+    return this.core.store.write(async (tx) => {
+      await saveDraft(tx);
+      await tx.update(tables.workspaces, { id }, { machine });
+      await this.tidyLater(tx, workspace);
+      return tx.get(tables.workspaces, { id });
+    });
+  }
+
   /** What a background job wrote after the last turn is committed first, so no work is lost. */
   private async tidy(project: Project, id: string): Promise<void> {
     const { store } = this.core;
     const outcome = await this.whileFree(id, async () => {
-      const checkout = this.checkout(project, await this.get(project, id));
+      const workspace = await this.claim(project, await this.get(project, id));
+      const checkout = this.checkout(project, workspace);
+      if (this.custody.isElsewhere(workspace)) return checkout.rebuild?.();
+      if (workspace.machine) await this.custody.refresh(project, workspace, checkout);
       const headSha = await checkout.snapshot({ message: "Keep what changed after the last turn", author: "Deckhand" });
-      await store.write((tx) => tx.update(tables.workspaces, { id }, { headSha: headSha ?? null, setUp: false }));
+      await store.write(async (tx) => {
+        if (headSha) await this.custody.record(tx, id, headSha);
+        await tx.update(tables.workspaces, { id }, { setUp: false });
+      });
       await checkout.remove();
     });
-    if (outcome === "busy")
-      await store.write((tx) => this.tidyLater(tx, id, { projectId: project.id, id }, this.idleAt()));
+    if (outcome === "busy") await store.write((tx) => this.tidyLater(tx, { id, projectId: project.id }));
   }
 
-  private idleAt(): number {
-    return Date.now() + this.core.settings.limits.idleWorkspaceHours * 3_600_000;
+  /** Each machine tidies its own copy. */
+  private tidyLater(tx: Tx, { id, projectId }: Pick<Workspace, "id" | "projectId">): Promise<void> {
+    const { machine } = this.custody;
+    const idleAt = Date.now() + this.core.settings.limits.idleWorkspaceHours * 3_600_000;
+    return this.addTidying(tx, machine ? `${id} ${machine}` : id, { projectId, id, machine }, idleAt);
   }
 
   private async base(project: Project, { fromMr }: Workspace): Promise<string | undefined> {

@@ -26,7 +26,7 @@ export class Execution {
   /** Aborts however the turn ends. The one above does not when it ends well, so background jobs live on. */
   private readonly ended = new AbortController();
   private readonly stopwatch: Stopwatch;
-  private readonly files: TurnFiles;
+  readonly files: TurnFiles;
   private progress = new Progress();
   private asked = false;
   private readonly steering = { offered: new Map<string, Steering>(), given: new Map<string, Steering>() };
@@ -140,7 +140,8 @@ export class Execution {
     for await (const event of events) {
       // A suspended turn must look as it would after a crash, not as if someone had stopped it.
       if (signal.reason instanceof Suspended) continue;
-      if (event.type === "checkpoint") await this.checkpoint(event.entries);
+      if (event.type === "checkpoint")
+        await this.checkpoint(event.entries, readOnly ? undefined : await this.files.draft());
       else this.show(event);
     }
   }
@@ -157,6 +158,7 @@ export class Execution {
     const firstText = event.type === "text" && this.progress.text === "";
     const output = event.type === "tool" && event.output && this.context.core.secrets.scrub(event.output);
     this.progress.add(output ? { ...event, output: clip(output, outputKept) } : event);
+    if (event.type === "tool") this.files.noteStep(event);
     if (event.type !== "usage") this.stream(firstText);
     for (const hook of this.context.hooks) hook.shown?.(this.assignment, this.progress, event);
     if ("delta" in event) return;
@@ -185,12 +187,13 @@ export class Execution {
     this.setActivity(waiting ? "needsApproval" : "working");
   }
 
-  private async checkpoint(entries: unknown[]): Promise<void> {
+  private async checkpoint(entries: unknown[], saveDraft?: (tx: Tx) => Promise<void>): Promise<void> {
     const { turn, lease } = this.assignment;
     const events = this.progress.takeUnsaved();
     const steered = [...this.steering.given.values()];
     await writeFenced(this.context, lease, async (tx) => {
       tx.insert(tables.checkpoints, { threadId: turn.threadId, turnId: turn.id, entries });
+      await saveDraft?.(tx);
       await saveEvents(tx, this.context, this.assignment, events);
       for (const message of steered) await message.taken(tx);
     });

@@ -70,7 +70,7 @@ export class Runner {
 
     this.executions.set(turn.id, execution);
     void execution.run().then(async (ending) => {
-      await this.finish(execution.assignment, ending);
+      await this.finish(execution, ending);
       this.executions.delete(turn.id);
       errand?.done(ending);
     });
@@ -99,7 +99,7 @@ export class Runner {
   }
 
   /** A turn's end must be stored, or its thread stays busy, so a database that is down or full is waited for. */
-  private async finish(assignment: Assignment, ending: Ending | undefined): Promise<void> {
+  private async finish({ assignment, files }: Execution, ending: Ending | undefined): Promise<void> {
     const { turn, thread, lease } = assignment;
     const { store, log, cluster } = this.context.core;
     const parts = ending?.progress.takeUnsaved();
@@ -113,8 +113,9 @@ export class Runner {
             await fence(tx, lease);
             return void (await tx.update(tables.turns, { id: turn.id }, { attempts: 0 }));
           }
-          const headSha = turn.snapshot?.after;
-          if (headSha) await tx.update(tables.workspaces, { id: thread.workspaceId }, { headSha });
+          // A turn that changed nothing in the end may still have left a draft.
+          const headSha = cluster.shared ? files.head : turn.snapshot?.after;
+          if (headSha) await this.context.workspaces.custody.record(tx, thread.workspaceId, headSha);
           await conclude(tx, this.context, assignment, ending, parts);
           await this.advance(tx, thread, lease);
         });

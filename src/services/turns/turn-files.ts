@@ -8,8 +8,9 @@ import {
   type Folder,
   messageOf,
   type StoredFile,
+  type ToolStep,
 } from "../../model/index.ts";
-import { loadFile, tables } from "../../store/index.ts";
+import { loadFile, tables, type Tx } from "../../store/index.ts";
 import { askerName, type Assignment, type TurnContext, writeFenced } from "./assignment.ts";
 
 const setupTimeoutMs = 30 * 60_000;
@@ -21,6 +22,9 @@ export function attachmentPath({ id, name }: StoredFile): string {
 
 /** One turn's use of its workspace: opened on first need, set up before commands, and ended with one commit. */
 export class TurnFiles {
+  /** The workspace's commit once the turn has ended, whether or not the turn made it. */
+  head?: string;
+  private written = false;
   private opened?: Promise<{ checkout: Checkout; folder: Folder }>;
   private prepared?: Promise<void>;
 
@@ -56,6 +60,28 @@ export class TurnFiles {
     }
   }
 
+  /** An agent program's tools are not ours, so any of them may write. */
+  noteStep({ name, status }: ToolStep): void {
+    if (status === "done" || status === "failed")
+      this.written ||= !this.context.core.tools.some((tool) => tool.name === name && tool.readOnly);
+  }
+
+  /** What a checkpoint must also write, so that another node would find the edits that the transcript says are done. */
+  async draft(): Promise<((tx: Tx) => Promise<void>) | undefined> {
+    const { core, workspaces } = this.context;
+    const { turn, thread, project } = this.assignment;
+    if (!core.cluster.shared || project.machine || !this.written || !this.opened) return undefined;
+    try {
+      const save = await workspaces.custody.draft(project, thread.workspaceId, (await this.opened).checkout);
+      this.written = false;
+      return save;
+    } catch (error) {
+      // A background job can change the files under git. The next checkpoint tries again.
+      core.log.warn({ run: turn.runId, cause: messageOf(error) }, "A turn's files could not be shared");
+      return undefined;
+    }
+  }
+
   /** Makes the turn's one commit, if it used the workspace. */
   async snapshot(): Promise<FileChange[]> {
     const { turn, project } = this.assignment;
@@ -68,6 +94,7 @@ export class TurnFiles {
       message: `${subject}\n\nDeckhand-Run: ${turn.runId}`,
       author: await askerName(this.context, this.assignment),
     });
+    this.head = after;
     const { before } = turn.snapshot;
     if (!after || after === before) return [];
     turn.snapshot = { before, after };

@@ -1,5 +1,6 @@
 import {
   fence,
+  NotHere,
   paragraphs,
   type Person,
   Problem,
@@ -51,7 +52,10 @@ export class Changes {
     const { project, person } = place;
     const t = this.basics.projects.wording(project);
     const { thread } = await this.find(place, runId);
-    const view = await this.basics.workspaces.whileFree(thread.workspaceId, async (): Promise<View> => {
+    const { workspaces } = this.basics;
+    const holder = workspaces.custody.holder(await workspaces.get(project, thread.workspaceId));
+    if (holder?.ready) throw new NotHere(() => t.workspace.onOtherNode(holder.address), holder.machine);
+    const view = await workspaces.whileFree(thread.workspaceId, async (): Promise<View> => {
       const turn = (await this.find(place, runId)).turns.find(({ snapshot }) => snapshot?.after && !snapshot.undone);
       if (!turn) return { body: t.work.undo.nothing(thread.name) };
       const fields = [diffstat(await this.revert(project, thread, turn, person), t)];
@@ -64,7 +68,7 @@ export class Changes {
   private async revert(project: Project, thread: Thread, turn: Turn, person: Person) {
     const { projects, workspaces } = this.basics;
     const { before, after = "" } = turn.snapshot ?? {};
-    const checkout = workspaces.checkout(project, await workspaces.get(project, thread.workspaceId));
+    const checkout = await workspaces.take(project, await workspaces.get(project, thread.workspaceId));
     await checkout.open(async () => after);
     const head =
       (await checkout.snapshot({ message: "Keep what changed after the last turn", author: "Deckhand" })) ?? after;
@@ -83,7 +87,7 @@ export class Changes {
       const news = `${person.name} undid one earlier turn's changes to: ${paths.slice(0, 50).join(", ")}.`;
       await tx.update(tables.threads, { id: thread.id }, { notice: notice ? `${notice} ${news}` : news });
       await tx.update(tables.turns, { id: turn.id }, { snapshot: { before, after, undone: true } });
-      await tx.update(tables.workspaces, { id: thread.workspaceId }, { headSha });
+      if (headSha) await workspaces.custody.record(tx, thread.workspaceId, headSha);
     });
     return undone;
   }

@@ -76,6 +76,7 @@ export const useWords = defineWords(
       hint: "What you type is recorded in the audit trail. Shift+Tab leaves the terminal.",
       ended: "The shell has ended.",
       restart: "Start another",
+      wrongNode: (address: string) => `This terminal is on the node at ${address}. Open the console there.`,
     },
   },
   {
@@ -149,6 +150,7 @@ export const useWords = defineWords(
       hint: "输入的内容会记入审计记录。按 Shift+Tab 离开终端。",
       ended: "Shell 已结束。",
       restart: "重新启动",
+      wrongNode: (address) => `此终端在节点 ${address} 上。请在那里打开控制台。`,
     },
   },
 );

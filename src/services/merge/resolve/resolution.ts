@@ -13,7 +13,7 @@ export interface Resolution {
   of: Conflicted;
   source: { branch: string; sha: string };
   target: { branch: string; sha: string };
-  /** The commit that holds the markers. It never leaves the mirror. */
+  /** The commit that holds the markers. It is never pushed. */
   startSha: string;
   conflicts: string[];
   cardAt: Address;

@@ -1,5 +1,5 @@
 import type { AddJob } from "../../../jobs/index.ts";
-import { KeyedQueue, notice, Problem, type Project, shortSha, type Thread, type View } from "../../../model/index.ts";
+import { notice, Problem, type Project, shortSha, type Thread, type View } from "../../../model/index.ts";
 import { tables, type Tx } from "../../../store/index.ts";
 import type { Basics } from "../../basics.ts";
 import type { Core } from "../../core.ts";
@@ -22,7 +22,6 @@ import { type Sides, startResolver } from "./start.ts";
 
 /** Sees a conflict through: an agent resolves it, people correct it, and one who may push accepts it. */
 export class Resolver {
-  private readonly projects = new KeyedQueue();
   private readonly showLater: AddJob<{ projectId: string; id: string }>;
 
   constructor(
@@ -52,7 +51,7 @@ export class Resolver {
       ? this.mrSides(project, subject)
       : this.threadSides(project, subject));
     await this.checkMayPush(project, actor, sides);
-    await this.projects.run(project.id, async () => {
+    await this.inTurn(project, async () => {
       const earlier = await resolutionsOf(this.core.store, project.id, sides.of);
       if (earlier.some((resolution) => resolution.id === id)) return;
       const open = earlier.find(({ state }) => state === "open");
@@ -93,8 +92,12 @@ export class Resolver {
     });
   }
 
+  private inTurn<Result>({ id }: Project, work: () => Promise<Result>): Promise<Result> {
+    return this.core.cluster.exclusively(`resolutions ${id}`, work);
+  }
+
   private using<Result>(project: Project, id: string, work: (resolution: Resolution) => Promise<Result>) {
-    return this.projects.run(project.id, async () => {
+    return this.inTurn(project, async () => {
       const resolution = await findResolution(this.core.store, project.id, id);
       if (!resolution) throw new Problem((t) => t.resolve.unknown(id));
       return work(resolution);
@@ -137,11 +140,12 @@ export class Resolver {
   }
 
   private async commit(project: Project, { person }: Actor, { id, source, target }: Resolution, from: string) {
-    const mirror = this.basics.projects.mirror(project);
+    const { mirror, bundles } = this.basics.projects.mirrors.of(project);
     const leftover = await mirror.leftoverMarkers(from, source.sha, target.sha);
     if (leftover.length > 0) throw new Problem((t) => t.resolve.markers(listed(leftover)));
     const message = `Merge branch '${target.branch}' into ${source.branch}\n\nDeckhand-Run: ${id}`;
     const sha = await mirror.reparent(from, [source.sha, target.sha], { message, author: person.name });
+    await bundles.keep(sha);
     return { from, sha, authorIds: [person.id, ...(await this.work.authorIds(project, branchOf(id)))] };
   }
 

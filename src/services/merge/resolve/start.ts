@@ -37,7 +37,12 @@ export async function startResolver(core: Core, basics: Basics, asked: Place, id
     const former = await threads.continued(place, tx);
     const fromMr = of.kind === "mr" ? of.iid : null;
     const state = { fromMr, mr: null, baseSha: target.sha, headSha: startSha, setUp: false };
-    tx.insert(tables.workspaces, { ...workspace, ...state, projectId: project.id });
+    tx.insert(tables.workspaces, {
+      ...workspace,
+      ...state,
+      machine: basics.workspaces.custody.machine,
+      projectId: project.id,
+    });
     const begun = { id, projectId: project.id, startSha, conflicts, cardAt, formerThreadId: former?.id };
     await addResolution(tx, { ...sides, ...begun, state: "open" });
 

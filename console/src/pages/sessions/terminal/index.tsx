@@ -24,6 +24,7 @@ export default function TerminalPane({ session }: { session: string }) {
   return (
     <div className="sessions-terminal">
       {state === "ended" && <Notice action={restart}>{t.ended}</Notice>}
+      {state === "wrongNode" && <Notice>{t.wrongNode(link.node)}</Notice>}
       {typeof state === "object" && <FailureNotice failure={state} onRetry={() => link.connect()} />}
       <div ref={holder} className="sessions-screen-holder" />
       <div className="row sessions-keys">

@@ -9,6 +9,7 @@ import { createStore } from "../../../state/index.ts";
 type Frame = { type: "screen" | "output"; text: string } | { type: "typed"; seq: number } | { type: "beat" };
 
 const shellEnded = 4000;
+const wrongNode = 4421;
 const mostKept = 8;
 /** Up to 8,192 characters, so that a long paste fits in frames. */
 const piece = /.{1,8192}/gsu;
@@ -16,7 +17,9 @@ const piece = /.{1,8192}/gsu;
 /** A session's terminal. It lives outside React, so switching tabs or sessions interrupts nothing. */
 export class Link {
   readonly element = Object.assign(document.createElement("div"), { className: "sessions-screen" });
-  readonly state = createStore<"connecting" | "open" | "ended" | Failure>("connecting");
+  readonly state = createStore<"connecting" | "open" | "ended" | "wrongNode" | Failure>("connecting");
+  /** The address of the node that has its shell, in a cluster. */
+  node = "";
   private readonly screen = new Terminal({
     scrollback: 5000,
     fontSize: 13,
@@ -73,6 +76,10 @@ export class Link {
       silenceMs: 20_000,
       onFrame: (frame) => this.hear(frame),
       onLost: (cause) => {
+        if (cause === wrongNode) {
+          this.socket?.close();
+          return this.state.set("wrongNode");
+        }
         const refused = cause instanceof ApiError && cause.status > 0;
         if (refused || cause === shellEnded) this.socket?.close();
         if (cause === shellEnded) this.shell = undefined;
@@ -99,6 +106,7 @@ export class Link {
     // What was meant for one shell must not run in another, which may be in a different folder.
     if (this.shell && this.shell !== id) this.unconfirmed = [];
     this.shell = id;
+    this.node = new URL(path, location.href).searchParams.get("node") ?? "";
     return path;
   }
 
