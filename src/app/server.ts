@@ -9,6 +9,9 @@ export interface ServerOptions extends DeckhandOptions {
   http: Route[] | false;
 }
 
+/** How long a stop waits for a try at joining again, which may be waiting for a database that does not answer. */
+const rejoinPatienceMs = 3000;
+
 /** Deckhand behind its HTTP server, for as long as the process runs. A node that loses its cluster is made anew. */
 export class Server {
   /** The file that holds a password which was made at the first start. */
@@ -46,7 +49,8 @@ export class Server {
 
   stop(): Promise<void> {
     return (this.stopping ??= (async () => {
-      await Promise.allSettled([this.starting, this.rejoining]);
+      await Promise.allSettled([this.starting]);
+      await Promise.race([this.rejoining, sleep(rejoinPatienceMs, undefined, { ref: false })]);
       await this.http?.close();
       await this.deckhand.stop();
     })());
@@ -71,6 +75,7 @@ export class Server {
       try {
         const settings = { ...this.fixed };
         [this.deckhand, this.settings] = [await createDeckhand(settings, this.options), settings];
+        if (this.stopping) return await this.deckhand.stop();
         await this.http?.resume(this.deckhand, settings);
         await this.work();
         return log.info({}, "Joined the cluster again");

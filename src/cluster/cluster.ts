@@ -31,6 +31,7 @@ export interface Transaction {
   /** Whether BEGIN has been sent. */
   begun: boolean;
   commit?(news: Announcement[]): Promise<void>;
+  rollBack?(): Promise<unknown>;
 }
 
 /** This node, and its ways to work with the others. On SQLite there are none, and this class is all there is. */

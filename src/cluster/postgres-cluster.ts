@@ -114,7 +114,9 @@ export class PostgresCluster extends Cluster {
       this.committing = Promise.allSettled([committed]).then(() => setImmediate());
       await committed;
     };
-    return { nodes, begun: true, commit };
+    // If the connection broke, as after a freeze, the write is not at fault. Its work is recovered, and does not fail.
+    const rollBack = () => this.orLost(client.query("ROLLBACK"));
+    return { nodes, begun: true, commit, rollBack };
   }
 
   /** What is told in one turn of the event loop shares a statement. An empty one still brings in the news. */

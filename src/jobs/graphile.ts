@@ -1,5 +1,6 @@
 import { Logger, run, runMigrations, type Runner, type RunnerOptions } from "graphile-worker";
 import pg from "pg";
+import { socketsUntil } from "../cluster/index.ts";
 import type { Log } from "../model/index.ts";
 import { type JobRow, type Store, tables, type Tx } from "../store/index.ts";
 import type { Alarm, Ring } from "./alarm.ts";
@@ -28,7 +29,7 @@ export class GraphileAlarm implements Alarm {
     log: Log,
     private readonly ring: Ring,
   ) {
-    this.pool = new pg.Pool({ connectionString: url, max: 3 });
+    this.pool = new pg.Pool({ connectionString: url, max: 3, stream: socketsUntil(store.cluster.lost) });
     // The node's own session notices a database that has gone.
     this.pool.on("error", () => {}).on("connect", (client) => client.on("error", () => {}));
     const logger = new Logger(() => (level, message) => log.debug({ level, message }, "graphile-worker"));
@@ -38,7 +39,7 @@ export class GraphileAlarm implements Alarm {
   static async open(store: Store, url: string, log: Log, ring: Ring): Promise<GraphileAlarm> {
     const alarm = new GraphileAlarm(store, url, log, ring);
     try {
-      await store.cluster.exclusively("migrations", () => runMigrations(alarm.options));
+      await store.cluster.exclusively("job migrations", () => runMigrations(alarm.options));
       return alarm;
     } catch (error) {
       await alarm.stop();

@@ -3,6 +3,7 @@ import { join } from "node:path";
 import type { Client, ClientConfig } from "pg";
 import { DataSource, type DataSourceOptions } from "typeorm";
 import { migrations } from "../../migrations/index.ts";
+import { leaseMs, socketsUntil } from "../cluster/index.ts";
 import { messageOf } from "../model/problem.ts";
 import * as tables from "./tables/index.ts";
 
@@ -18,6 +19,9 @@ const lockPatienceMs = 1000;
 
 /** Every other node's writes wait for an open transaction, so that of a node that froze is soon ended. */
 const nodeConnections = { idle_in_transaction_session_timeout: 8000, keepAlive: true };
+
+/** A node that has had no answer for as long as its lease has been put out, or soon will be. */
+const nodeSession = { query_timeout: leaseMs, connectionTimeoutMillis: leaseMs };
 
 export class InUse extends Error {
   constructor(what: string) {
@@ -59,20 +63,24 @@ export class Drivers {
   }
 
   postgres(url: string, extra?: ClientConfig): Promise<DataSource> {
-    return this.open({ ...shared, type: "postgres", url, connectTimeoutMS: 30_000, extra }).catch((cause: unknown) => {
-      // A host with several addresses fails with an error for each, and no message of its own.
-      const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
-      throw new Error(`PostgreSQL could not be opened (${reason}). Check the server and \`database.url\`.`, { cause });
-    });
+    return this.open({ ...shared, type: "postgres", url, connectTimeoutMS: 30_000, extra }).catch(notOpened);
   }
 
-  /** The same for one node of a cluster, with a connection of its own for the node's session. */
+  /** The same for one node of a cluster, with a connection of its own for the node's session. The rest end with that. */
   async postgresNode(url: string, name: string): Promise<{ pool: DataSource; session: Client }> {
-    const pool = await this.postgres(url, { ...nodeConnections, application_name: name });
     const { default: pg } = await import("pg");
-    const session = new pg.Client({ connectionString: url, application_name: name, query_timeout: 30_000 });
-    await session.connect();
-    return { pool, session };
+    const session = new pg.Client({ ...nodeSession, connectionString: url, application_name: name });
+    const over = new AbortController();
+    // A failure comes back from the next statement.
+    session.on("error", () => {}).on("end", () => over.abort());
+    await session.connect().catch(notOpened);
+    try {
+      const stream = socketsUntil(over.signal);
+      return { session, pool: await this.postgres(url, { ...nodeConnections, application_name: name, stream }) };
+    } catch (error) {
+      void session.end();
+      throw error;
+    }
   }
 
   /** The same, for this process alone. */
@@ -111,4 +119,10 @@ export class Drivers {
     this.opened.unshift(source);
     return source;
   }
+}
+
+function notOpened(cause: unknown): never {
+  // A host with several addresses fails with an error for each, and no message of its own.
+  const reason = messageOf(cause instanceof AggregateError ? cause.errors[0] : cause);
+  throw new Error(`PostgreSQL could not be opened (${reason}). Check the server and \`database.url\`.`, { cause });
 }

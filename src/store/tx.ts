@@ -40,16 +40,17 @@ export class Tx extends Reader {
   /** Resolves once all that `work` wrote is durable. If it throws, nothing is kept. */
   static async run(source: DataSource, cluster: Cluster, work: (tx: Tx) => Promise<void>): Promise<Tx> {
     const runner = source.createQueryRunner();
-    let tx: Tx | undefined;
     try {
-      tx = new Tx(runner, cluster, await cluster.open(() => runner.connect()));
-      await work(tx);
-      await tx.commit();
-      return tx;
-    } catch (error) {
-      // The database may have rolled back already, as it does when the disk is full.
-      if (tx?.begun) await runner.query("ROLLBACK").catch(() => {});
-      throw error;
+      const tx = new Tx(runner, cluster, await cluster.open(() => runner.connect()));
+      try {
+        await work(tx);
+        await tx.commit();
+        return tx;
+      } catch (error) {
+        // The database may have rolled back already, as it does when the disk is full.
+        if (tx.begun) await (tx.transaction.rollBack?.() ?? runner.query("ROLLBACK")).catch(() => {});
+        throw error;
+      }
     } finally {
       await runner.release();
     }
