@@ -1,5 +1,6 @@
 import { callbackAdapter } from "../../adapters/callback/index.ts";
 import { webAdapter } from "../../adapters/web/index.ts";
+import { machineOf } from "../cluster/index.ts";
 import { configSchema } from "../config/schema.ts";
 import { Dispatcher } from "../dispatcher/index.ts";
 import { Gateway } from "../gateway/index.ts";
@@ -72,6 +73,7 @@ type Parts = Pick<Core, "settings" | "secrets" | "log" | "store"> & Awaited<Retu
 async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhand> {
   const { settings, secrets, log, store, toolbox, backends } = parts;
   const { cluster } = store;
+  if (settings.database.url) await new Vault(store, settings.dataDir).share(settings.database.url);
   const calls = new CallCounts(store, settings.timezone, log);
   const hostFor = (platform: string): AdapterHost => ({
     receive: (event) => dispatcher.receive(event),
@@ -126,6 +128,7 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
       connected,
       error: error && secrets.scrub(error),
     }));
+  let listening = false;
   services.settings.workshop = {
     fixed,
     read: readAsConfig,
@@ -147,11 +150,15 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
       }
       for (const { adapter } of added) serve(adapter);
       await Promise.all(dropped.map((connection) => connection.close()));
-      await patiently(added.map((connection) => connection.open()));
+      // Another node's change can come while this one starts or stops.
+      if (listening && cluster.self.ready) await patiently(added.map((connection) => connection.open()));
     },
   };
 
-  if (settings.server.callbackHosts.length > 0) gateway.serve(callbackAdapter(await callbackSecret(settings)));
+  // What another node set while this one was being assembled went unheard.
+  if (cluster.shared) await services.settings.refresh();
+
+  if (settings.server.callbackHosts.length > 0) gateway.serve(callbackAdapter(await callbackSecret(settings, store)));
 
   const plugins = new PluginHost({ core, services, dispatcher, gateway, hostFor });
   const shift = new Shift({
@@ -179,12 +186,17 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
       stored: async () => (await new Vault(store, settings.dataDir).get("mcp/servers")) ?? {},
     },
     claimCode:
-      platforms.connections.length + plugins.connections.length > 0 ? await services.people.offerClaim() : undefined,
+      platforms.connections.length + plugins.connections.length > 0
+        ? await services.people.offerClaim({ atStart: true })
+        : undefined,
     adapter: (platform) => dispatcher.adapters.get(platform),
     connections: health,
     callsThisMonth: () => calls.thisMonth(),
 
-    start: () => shift.start(),
+    start() {
+      listening = true;
+      return shift.start();
+    },
     idle: () => shift.idle(),
     stop: () => shift.stop(),
   };
@@ -195,7 +207,14 @@ async function equip(settings: Settings, log: Log, secrets: Secrets) {
   const { dataDir } = settings;
   const toolbox = await createTools({ sandbox: settings.sandbox, hidden: [dataDir, settings.file ?? []].flat() });
   const homeDays = settings.retention.agentHomeDays;
-  const backends = new Backends({ dataDir, sandbox: toolbox.sandbox, log, secrets, homeDays });
+  const backends = new Backends({
+    dataDir,
+    machine: () => machineOf(dataDir),
+    sandbox: toolbox.sandbox,
+    log,
+    secrets,
+    homeDays,
+  });
   await backends.follow(settings);
   return { toolbox, backends };
 }

@@ -11,6 +11,7 @@ import { discard, type Loaded, type Names, stageGeneration } from "../plugins/ge
 import { tellListeners } from "../plugins/listeners.ts";
 import { serviceTools, toolFor } from "../plugins/tools.ts";
 import type { Core, Services } from "../services/index.ts";
+import { EveryNode } from "../services/settings/every-node.ts";
 import { Connection } from "./connection.ts";
 
 interface Parts {
@@ -33,6 +34,7 @@ export class PluginHost {
   private readonly replaced: Loaded[] = [];
   private undo: (() => void)[] = [];
   private listening = false;
+  private closed = false;
   private readonly changes = new KeyedQueue();
 
   constructor(private readonly parts: Parts) {
@@ -52,12 +54,16 @@ export class PluginHost {
       },
     });
     tellListeners(core, services, () => this.current);
-    services.plugins.reload = () => this.changes.run("", () => this.reload());
+    const nodes = new EveryNode(core, "plugins", () => this.changes.run("", () => this.reload()));
+    services.plugins.reload = async () => {
+      const behind = await nodes.change((announce) => nodes.here().then(() => core.store.write(announce)));
+      if (behind.length > 0) throw new Problem((t) => t.plugin.notEverywhere(behind), "EXECUTION_FAILED");
+    };
   }
 
   /** There is no earlier generation to keep, so a broken plugin is left out. */
-  async activate(): Promise<void> {
-    this.swap(await this.stage(this.parts.core.settings.plugins));
+  activate(): Promise<void> {
+    return this.changes.run("", async () => this.swap(await this.stage(this.entriesAtStart())));
   }
 
   async open(): Promise<void> {
@@ -67,13 +73,14 @@ export class PluginHost {
 
   close(): Promise<void> {
     return this.changes.run("", async () => {
-      this.listening = false;
+      [this.listening, this.closed] = [false, true];
       await briefly(this.connections.map((connection) => connection.close()));
       await Promise.all([...this.replaced, ...this.current].map(discard));
     });
   }
 
   private async reload(): Promise<void> {
+    if (this.closed) return;
     const next = await this.stage(this.entriesNow());
     if (next.some(({ error }) => error)) {
       await Promise.all(next.filter(({ error }) => !error).map(discard));
@@ -87,6 +94,16 @@ export class PluginHost {
     await briefly(this.connections.map((connection) => connection.close()));
     this.swap(next);
     if (this.listening) await this.open();
+  }
+
+  /** A node that joins anew has the settings that its process began with, which a reload may have overtaken. */
+  private entriesAtStart(): PluginEntry[] {
+    const { cluster, settings } = this.parts.core;
+    try {
+      return cluster.shared ? this.entriesNow() : settings.plugins;
+    } catch {
+      return settings.plugins;
+    }
   }
 
   /** Those in config.yaml as it is now, and those that a program passed. */

@@ -5,6 +5,14 @@ import { Connection } from "./connection.ts";
 
 /** Chrome wakes a suspended service worker every 30 seconds. */
 const reconnectMs = 35_000;
+const elsewhere =
+  "The browser is now connected to another Deckhand node, which this turn cannot reach. Ask the user to send a new message, whose turn will run there.";
+
+/** What the relay shares with those of other nodes. */
+export interface Sightings {
+  report(browserId: string, connected: boolean): void;
+  isElsewhere(browserId: string): boolean;
+}
 
 /** One run's hold on one browser. */
 export interface Lease {
@@ -23,20 +31,26 @@ export class Relay {
   /** It starts from the clock, so that it rises across restarts too. */
   private generation = Date.now();
 
+  constructor(private readonly sightings: Sightings) {}
+
   /** Takes over from the browser's earlier connection, if that is still open. */
   connect(browserId: string, socket: WebSocket, address: string, unpair: () => void): Connection {
     this.connections.get(browserId)?.close();
     const connection = new Connection(socket, ++this.generation, address, {
       unpair,
       takenBack: () => this.revoke(browserId, "The user took control of the browser back. Leave it alone."),
-      closed: () => void this.connections.delete(browserId),
+      closed: () => {
+        this.connections.delete(browserId);
+        this.sightings.report(browserId, false);
+      },
     });
     this.connections.set(browserId, connection);
+    this.sightings.report(browserId, true);
     this.arrivals.emit(browserId);
     return connection;
   }
 
-  isConnected(browserId: string): boolean {
+  private isConnected(browserId: string): boolean {
     return this.connections.has(browserId);
   }
 
@@ -65,12 +79,19 @@ export class Relay {
     this.connections.get(browserId)?.close(notPaired);
   }
 
+  /** It has connected to another node, where another run may take it. */
+  moved(browserId: string): void {
+    this.revoke(browserId, elsewhere);
+    this.connections.get(browserId)?.close();
+  }
+
   private revoke(browserId: string, why: string): void {
     this.holders.get(browserId)?.revoked.abort(new Error(why));
   }
 
   private async reach(browserId: string, stopped: AbortSignal): Promise<Connection> {
     if (!this.isConnected(browserId)) {
+      if (this.sightings.isElsewhere(browserId)) throw new Error(elsewhere);
       const patience = AbortSignal.timeout(reconnectMs);
       await once(this.arrivals, browserId, { signal: AbortSignal.any([stopped, patience]) }).catch(() => patience);
     }

@@ -12,10 +12,12 @@ const largestMessage = 16_000_000;
 const greeting = { ms: 10_000, bytes: 4096 };
 
 /** The WebSocket that extensions connect to. */
-export function browserSocket(server: Server, { services, log }: Instance): Upgrade {
+export function browserSocket(server: Server, { services, cluster, log }: Instance): Upgrade {
   let loading: Promise<WebSocketServer> | undefined;
   services.browsers.console = () => ({
-    urls: [services.tunnel.url, services.credentials.site].flatMap((url) => url || []),
+    urls: [services.tunnel.url, services.credentials.site, ...cluster.peers.map(({ address }) => address)].flatMap(
+      (url) => (url && URL.canParse(url) ? url : []),
+    ),
     port: (server.address() as AddressInfo).port,
   });
 

@@ -1,5 +1,6 @@
+import type { Cluster } from "../cluster/index.ts";
 import type { Log, Secrets } from "../model/index.ts";
-import type { Vault } from "../store/index.ts";
+import type { Tx, Vault } from "../store/index.ts";
 
 /** What MCP servers need of Deckhand. */
 export interface McpHost {
@@ -7,6 +8,9 @@ export interface McpHost {
   cwd: string;
   dataDir: string;
   vault: Vault;
+  cluster: Cluster;
+  /** Tells every node that a server has new tokens. */
+  granted(tx: Tx, server: string): void;
   log: Log;
   secrets: Secrets;
 }

@@ -3,16 +3,19 @@ import { auth, extractWWWAuthenticateParams, type OAuthClientProvider } from "@m
 import type { OAuthClientInformationMixed, OAuthTokens } from "@modelcontextprotocol/sdk/shared/auth.js";
 import type { FetchLike } from "@modelcontextprotocol/sdk/shared/transport.js";
 import { idFrom } from "../model/ids.ts";
-import { KeyedQueue } from "../model/keyed-queue.ts";
 import { VaultLocked } from "../store/index.ts";
 import { LoginNeeded, type McpHost } from "./host.ts";
 
-/** A login that waits for a person to open `url`. */
+/** A login that waits for a person to open `url`. It is plain data, so that any node can finish it. */
 export interface Login {
   url: string;
   /** Comes back with the code, and proves that this login asked for it. */
   state: string;
-  finish(code: string): Promise<void>;
+  serverUrl: string;
+  resourceMetadataUrl?: string;
+  scope?: string;
+  grant: Grant;
+  verifier: string;
 }
 
 interface Account {
@@ -28,8 +31,6 @@ interface Grant {
 }
 
 const fetchFn: FetchLike = (url, init) => fetch(url, { ...init, signal: AbortSignal.timeout(15_000) });
-/** A refresh token may be good for one use, so calls that are refused together must share one renewal. */
-const renewals = new KeyedQueue();
 
 /** Registers Deckhand as a client, and makes the link. An earlier login holds until this one is finished. */
 export async function beginLogin(account: Account, redirectUrl: string): Promise<Login> {
@@ -37,15 +38,32 @@ export async function beginLogin(account: Account, redirectUrl: string): Promise
   const body = JSON.stringify({ jsonrpc: "2.0", id: 0, method: "ping" });
   const options = await challengeIn(await fetchFn(account.url, { method: "POST", headers, body }), account);
 
-  const state = randomBytes(24).toString("hex");
-  let url = "";
+  const login: Login = {
+    url: "",
+    state: randomBytes(24).toString("hex"),
+    serverUrl: account.url,
+    resourceMetadataUrl: options.resourceMetadataUrl?.href,
+    scope: options.scope,
+    grant: { redirectUrl },
+    verifier: "",
+  };
   const provider: OAuthClientProvider = {
-    ...providerFor(account, { redirectUrl }),
-    state: () => state,
-    redirectToAuthorization: (link) => void (url = link.href),
+    ...providerFor(account, login.grant),
+    state: () => login.state,
+    saveCodeVerifier: (made) => void (login.verifier = made),
+    redirectToAuthorization: (link) => void (login.url = link.href),
   };
   await auth(provider, options);
-  return { url, state, finish: async (code) => void (await auth(provider, { ...options, authorizationCode: code })) };
+  return login;
+}
+
+/** Trades the code for tokens, which are kept for the address that the login was begun with. */
+export async function finishLogin(name: string, host: McpHost, login: Login, authorizationCode: string) {
+  const { serverUrl, scope, grant, verifier } = login;
+  const account = { name, url: serverUrl, host };
+  const provider = { ...providerFor(account, grant), codeVerifier: () => verifier };
+  const resourceMetadataUrl = URL.parse(login.resourceMetadataUrl ?? "") ?? undefined;
+  await alone(account, () => auth(provider, { serverUrl, resourceMetadataUrl, scope, fetchFn, authorizationCode }));
 }
 
 /** `fetch` with the stored token, which is renewed when the server refuses it. */
@@ -59,10 +77,15 @@ export function authorizedFetch(account: Account): FetchLike {
     const grant = await stored(account);
     const response = await send(grant);
     if (response.status !== 401) return response;
-    const retried = await send(await renewals.run(entryOf(account), () => renew(account, grant, response)));
+    const retried = await send(await alone(account, () => renew(account, grant, response)));
     if (retried.status === 401) throw new LoginNeeded(account.name);
     return retried;
   };
+}
+
+/** A refresh token may be good for one use, so calls that are refused together, on any node, share one renewal. */
+function alone<Result>(account: Account, work: () => Promise<Result>): Promise<Result> {
+  return account.host.cluster.exclusively(entryOf(account), work);
 }
 
 async function renew(account: Account, refused: Grant, refusal: Response): Promise<Grant> {
@@ -88,7 +111,6 @@ async function challengeIn(response: Response, { url }: Account) {
 }
 
 function providerFor(account: Account, grant: Grant): OAuthClientProvider {
-  let verifier = "";
   return {
     redirectUrl: grant.redirectUrl,
     clientMetadata: {
@@ -104,15 +126,16 @@ function providerFor(account: Account, grant: Grant): OAuthClientProvider {
     saveTokens(tokens) {
       grant.tokens = tokens;
       hide(account, grant);
-      return account.host.vault.put(entryOf(account), grant);
+      return account.host.vault.put(entryOf(account), grant, (tx) => account.host.granted(tx, account.name));
     },
-    codeVerifier: () => verifier,
-    saveCodeVerifier: (made) => void (verifier = made),
+    codeVerifier: () => "",
+    saveCodeVerifier() {},
     redirectToAuthorization() {},
   };
 }
 
-async function stored(account: Account): Promise<Grant> {
+/** From then on its secrets are scrubbed. */
+export async function stored(account: Account): Promise<Grant> {
   const grant = await account.host.vault.get<Grant>(entryOf(account)).catch((error: unknown) => {
     if (!(error instanceof VaultLocked)) throw error;
     account.host.log.warn({ server: account.name }, error.message);

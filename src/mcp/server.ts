@@ -71,8 +71,19 @@ export class McpServer {
   async login(redirectUrl: string): Promise<Login> {
     const { beginLogin } = await import("./oauth.ts");
     const { name, host, settings } = this;
-    const login = await beginLogin({ name, url: settings.url ?? "", host }, redirectUrl);
-    return { ...login, finish: (code) => login.finish(code).then(() => void (this.failure = undefined)) };
+    return beginLogin({ name, url: settings.url ?? "", host }, redirectUrl);
+  }
+
+  async finishLogin(login: Login, code: string): Promise<void> {
+    const { finishLogin } = await import("./oauth.ts");
+    await finishLogin(this.name, this.host, login, code);
+  }
+
+  /** It has new tokens, perhaps from another node, so they are learnt and it may be tried again at once. */
+  async granted(): Promise<void> {
+    const { name, host, settings } = this;
+    this.failure = undefined;
+    await (await import("./oauth.ts")).stored({ name, url: settings.url ?? "", host });
   }
 
   async close(): Promise<void> {

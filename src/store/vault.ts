@@ -1,12 +1,10 @@
-import { createCipheriv, createDecipheriv, randomBytes } from "node:crypto";
-import { existsSync, readFileSync, renameSync, writeFileSync } from "node:fs";
+import { existsSync, readFileSync } from "node:fs";
 import { join } from "node:path";
+import { seal, unseal, writeKey } from "./sealing.ts";
+import { shareKey } from "./shared-keys.ts";
 import type { Store } from "./store.ts";
 import { vault } from "./tables/index.ts";
-
-const cipher = "aes-256-gcm";
-const ivLength = 12;
-const authTagLength = 16;
+import type { Tx } from "./tx.ts";
 
 /** The value is there, but this key does not open it. */
 export class VaultLocked extends Error {}
@@ -25,37 +23,39 @@ export class Vault {
   async get<Value>(name: string): Promise<Value | undefined> {
     const row = await this.store.find(vault, { name });
     if (!row) return undefined;
-    try {
-      const sealed = Buffer.from(row.sealed, "base64");
-      const opening = createDecipheriv(cipher, this.key(), sealed.subarray(0, ivLength), { authTagLength });
-      opening.setAAD(Buffer.from(name)).setAuthTag(sealed.subarray(-authTagLength));
-      const plain = Buffer.concat([opening.update(sealed.subarray(ivLength, -authTagLength)), opening.final()]);
-      return JSON.parse(plain.toString()) as Value;
-    } catch {
-      throw new VaultLocked(`Cannot decrypt ${name}. Restore ${this.keyFile} from a backup, or set the value again.`);
-    }
+    const plain = this.open(row);
+    if (plain) return JSON.parse(plain) as Value;
+    throw new VaultLocked(`Cannot decrypt ${name}. Restore ${this.keyFile} from a backup, or set the value again.`);
   }
 
-  async put(name: string, value: object): Promise<void> {
-    if (!existsSync(this.keyFile)) this.makeKey();
-    const iv = randomBytes(ivLength);
-    // The name is authenticated too, so a value cannot be moved to another row.
-    const sealing = createCipheriv(cipher, this.key(), iv).setAAD(Buffer.from(name));
-    const sealed = Buffer.concat([iv, sealing.update(JSON.stringify(value)), sealing.final(), sealing.getAuthTag()]);
-    await this.store.write((tx) => tx.put(vault, { name, sealed: sealed.toString("base64") }));
+  /** `announce` runs in the same write, so that other nodes cannot miss the change. */
+  async put(name: string, value: object, announce?: (tx: Tx) => void): Promise<void> {
+    if (!existsSync(this.keyFile)) writeKey(this.keyFile);
+    const sealed = seal(this.key(), name, JSON.stringify(value));
+    await this.store.write(async (tx) => {
+      await tx.put(vault, { name, sealed });
+      announce?.(tx);
+    });
   }
 
   async remove(name: string): Promise<void> {
     await this.store.write((tx) => tx.remove(vault, { name }));
   }
 
-  private key(): Buffer {
-    return Buffer.from(readFileSync(this.keyFile, "utf8").trim(), "hex");
+  /** Gives every node of the cluster at `url` one key: never a new one, if anything is sealed already. */
+  share(url: string): Promise<void> {
+    const fits = async () => {
+      const rows = await this.store.all(vault, {});
+      return rows.length === 0 || rows.some((row) => this.open(row));
+    };
+    return shareKey(this.store, url, { path: this.keyFile, fits });
   }
 
-  /** On disk, and whole, before anything is sealed with it. */
-  private makeKey(): void {
-    writeFileSync(`${this.keyFile}.new`, `${randomBytes(32).toString("hex")}\n`, { mode: 0o600, flush: true });
-    renameSync(`${this.keyFile}.new`, this.keyFile);
+  private open({ name, sealed }: { name: string; sealed: string }): string | undefined {
+    return existsSync(this.keyFile) ? unseal(this.key(), name, sealed) : undefined;
+  }
+
+  private key(): Buffer {
+    return Buffer.from(readFileSync(this.keyFile, "utf8").trim(), "hex");
   }
 }

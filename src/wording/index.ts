@@ -14,6 +14,7 @@ import { fix } from "./fix.ts";
 import { git } from "./git.ts";
 import { gitlab } from "./gitlab.ts";
 import { help } from "./help.ts";
+import { keys } from "./keys.ts";
 import { link } from "./link.ts";
 import { mcp } from "./mcp.ts";
 import { member } from "./member.ts";
@@ -56,6 +57,7 @@ const areas = {
   git,
   gitlab,
   help,
+  keys,
   link,
   mcp,
   member,

@@ -28,6 +28,11 @@ export const plugin = translated(
     broken: (name: string, why: string) => `${code(name)} could not be loaded. ${why}`,
     rolledBack: (causes: string[]) =>
       paragraphs("Nothing was reloaded, and the plugins are as they were. Fix this, then reload:", bullets(causes)),
+    notEverywhere: (nodes: { address: string; refusal: string }[]) =>
+      paragraphs(
+        "The plugins were reloaded here, but not on every node.",
+        ...nodes.map(({ address, refusal }) => `${code(address)}: ${refusal}`),
+      ),
     turned: (name: string, on: boolean, project: string) =>
       `${code(name)} is ${on ? "on" : "off"} in ${literal(project)}.`,
     unknown: (name: string, names: string[]) =>
@@ -67,6 +72,11 @@ export const plugin = translated(
     line: (name, on, provides) => `${code(name)}：在此${on ? "已启用" : "未启用"}。${provides.join("、")}`,
     broken: (name, why) => `无法加载 ${code(name)}。${why}`,
     rolledBack: (causes) => paragraphs("未重新加载，插件保持原样。请修复以下问题后重试：", bullets(causes)),
+    notEverywhere: (nodes) =>
+      paragraphs(
+        "插件已在本节点重新加载，但并非所有节点都成功。",
+        ...nodes.map(({ address, refusal }) => `${code(address)}：${refusal}`),
+      ),
     turned: (name, on, project) => `${code(name)} 已在 ${literal(project)} 中${on ? "启用" : "停用"}。`,
     unknown: (name, names) =>
       `没有已加载的插件名为 ${code(name)}。${names.length > 0 ? `现有：${all(names, "、")}。` : ""}`,

@@ -49,7 +49,7 @@ test("an idle agent is reaped, and a busy one is not", async () => {
       this.alive = false;
     },
   }));
-  const use = (name, agent, work = async () => {}) => pool.use(name, "", () => agent, work);
+  const use = (name, agent, work = async () => {}) => pool.use({ request: { threadId: name } }, "", () => agent, work);
   await use("busy", busy);
   await use("busy", busy, async () => {
     await use("idle", idle);

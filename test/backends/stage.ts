@@ -68,6 +68,12 @@ export async function stage(subject: Subject, { sandbox = "off", settings: chang
     reply: (...more) => void replies.push(...more),
     shell: (command) => ({ calls: [subject.shell(command)] }),
     lent: (name, what) => ({ calls: [{ name: subject.lent?.(name) ?? name, input: { what } }] }),
+    /** The backend as a machine has it. All have the same files, as if their folders were copies of one. */
+    async on(machine) {
+      const backend = await createBackend("agent", settings, { ...host, machine: () => machine });
+      onTestFinished(() => backend.close?.());
+      return backend;
+    },
     /** As when Deckhand starts again: only the checkpoints and the files are left. */
     async restart() {
       await thread.backend.close?.();

@@ -3,6 +3,8 @@ import { expect, test } from "vitest";
 import { isConsole } from "../../src/browser/console-site.ts";
 import { compare } from "../../src/browser/read-back.ts";
 import { Relay } from "../../src/browser/relay.ts";
+import { Cluster } from "../../src/cluster/index.ts";
+import { Whereabouts } from "../../src/services/browser/whereabouts.ts";
 import {
   holdsCardNumber,
   namesSecret,
@@ -95,7 +97,11 @@ test("a read-back puts what differs first, and follows a field that was drawn ag
 });
 
 test("one run holds a browser at a time", () => {
-  const [relay, first, second] = [new Relay(), new AbortController(), new AbortController()];
+  const [relay, first, second] = [
+    new Relay(new Whereabouts(new Cluster("", ""), () => {})),
+    new AbortController(),
+    new AbortController(),
+  ];
   const lease = relay.lease("browser", "one", first.signal);
   expect(() => relay.lease("browser", "two", second.signal)).toThrow("Run one is using the browser");
   first.abort();

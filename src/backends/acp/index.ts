@@ -25,7 +25,7 @@ export function acpBackend(name: string, settings: AgentSettings, host: BackendH
     check: async () => launcher.check(),
     close: () => pool.close(),
     run: (request) =>
-      programTurn(request, async (turn) => {
+      programTurn(request, host, async (turn) => {
         const place = await launcher.place(request);
         const folder = place.folder.path;
         const guard = guardFor(folder, request);
@@ -41,7 +41,7 @@ export function acpBackend(name: string, settings: AgentSettings, host: BackendH
             },
           );
         turn.signal.throwIfAborted();
-        await pool.use(request.threadId, place.shape + Boolean(guard), start, (agent) => agent.run(turn));
+        await pool.use(turn, place.shape + Boolean(guard), start, (agent) => agent.run(turn));
       }),
   };
 }

@@ -17,11 +17,11 @@ export function codexBackend(name: string, settings: AgentSettings, host: Backen
     slots: settings.slots,
     check: async () => (codex.url ? undefined : codex.launcher.check()),
     run: (request) =>
-      rememberingTurn(request, async (turn, memory) => {
+      rememberingTurn(request, host, async (turn, memory) => {
         const place = await codex.place(request);
         if (settings.type === "codex-exec") return new ExecTurn(codex, place, turn, memory).run();
         const start = () => new Session(codex, place);
-        return pool.use(request.threadId, place.shape, start, (session) => new AppTurn(session, turn, memory).run());
+        return pool.use(turn, place.shape, start, (session) => new AppTurn(session, turn, memory).run());
       }),
     close: () => pool.close(),
   };

@@ -1,4 +1,5 @@
 import type { AgentEvent, AgentRequest, Usage } from "../../model/index.ts";
+import type { BackendHost } from "../host.ts";
 import { eachCount, nothing, type ProgramTurn, programTurn } from "../program/index.ts";
 
 interface Entry {
@@ -54,11 +55,12 @@ export class Memory {
 /** A program's turn whose checkpoints carry a Memory too. */
 export async function* rememberingTurn(
   request: AgentRequest,
+  host: BackendHost,
   work: (turn: ProgramTurn, memory: Memory) => Promise<void>,
 ): AsyncGenerator<AgentEvent> {
   const memory = new Memory(request.resume.findLast(isOurs));
   const resume = request.resume.filter((entry) => !isOurs(entry));
-  for await (const event of programTurn({ ...request, resume }, (turn) => work(turn, memory)))
+  for await (const event of programTurn({ ...request, resume }, host, (turn) => work(turn, memory)))
     yield event.type === "checkpoint" ? { ...event, entries: [...memory.takeUnsaved(), ...event.entries] } : event;
 }
 

@@ -1,3 +1,5 @@
+import type { ProgramTurn } from "./turn.ts";
+
 /** A program, or a connection to one, that serves one thread. */
 export interface Pooled {
   readonly alive: boolean;
@@ -26,7 +28,13 @@ export class Pool<Agent extends Pooled> {
    * Lends the thread's agent to `work`, starting one if it has none alive of this shape. If `work` throws, as it does
    * on a stop, the agent and all that it started have ended before this rejects.
    */
-  async use(threadId: string, shape: string, start: () => Agent, work: (agent: Agent) => Promise<void>): Promise<void> {
+  async use(
+    { request: { threadId }, moved }: ProgramTurn,
+    shape: string,
+    start: () => Agent,
+    work: (agent: Agent) => Promise<void>,
+  ): Promise<void> {
+    if (moved) await this.end(threadId);
     const entry = await this.take(threadId, shape, start);
     try {
       await work(entry.agent);

@@ -3,7 +3,7 @@ import type { Answer, InputPart, ToolStep } from "../../model/index.ts";
 /** What an agent program's checkpoints hold: the id of its own session, and enough to go on without that session. */
 export type Entry =
   | { type: "input"; parts: InputPart[] }
-  | { type: "session"; id: string }
+  | { type: "session"; id: string; machine?: string }
   | { type: "text"; text: string }
   | ({ type: "tool" } & ToolStep)
   | { type: "ask"; id: string; command: string; answer?: Answer }

@@ -11,6 +11,7 @@ import {
   type ToolStep,
   type Usage,
 } from "../../model/index.ts";
+import type { BackendHost } from "../host.ts";
 import { Meter } from "./meter.ts";
 import { type Entry, logOf, promptFrom } from "./transcript.ts";
 
@@ -18,8 +19,8 @@ const outputKept = 2000;
 const over = new Error("The turn is over");
 
 /** Runs `work`, which drives an agent program, as `Backend.run` must: checkpoints first and last, and a stop's reason. */
-export function programTurn(request: AgentRequest, work: (turn: ProgramTurn) => Promise<void>) {
-  return new ProgramTurn(request).run(work);
+export function programTurn(request: AgentRequest, host: BackendHost, work: (turn: ProgramTurn) => Promise<void>) {
+  return new ProgramTurn(request, host.machine?.()).run(work);
 }
 
 /** One turn of an agent program. It turns the program's callbacks into events, and keeps the transcript. */
@@ -36,15 +37,27 @@ export class ProgramTurn {
   private readonly seen = new Set<string>();
   private meter?: Meter;
 
-  constructor(readonly request: AgentRequest) {
+  constructor(
+    readonly request: AgentRequest,
+    private readonly machine?: string,
+  ) {
     this.signal = AbortSignal.any([request.signal, this.ending.signal]);
     this.entries = [...(request.resume as Entry[])];
     this.stored = this.entries.length;
   }
 
-  /** The agent's own id for this thread, if it has given one. */
+  /** The agent's own id for this thread, if it has given one that is of use here. */
   get session(): string | undefined {
-    return this.entries.findLast((entry) => entry.type === "session")?.id;
+    return this.moved ? undefined : this.lastSession?.id;
+  }
+
+  /** The thread last ran on another machine, so no process or session here knows all of it. */
+  get moved(): boolean {
+    return (this.lastSession?.machine ?? this.machine) !== this.machine;
+  }
+
+  private get lastSession() {
+    return this.entries.findLast((entry) => entry.type === "session");
   }
 
   /** The request for the bridge, whose approvals then hold across a restart too. */
@@ -67,7 +80,8 @@ export class ProgramTurn {
 
   /** For a program that names its session only after it has the prompt. */
   remember(session: string): void {
-    if (session !== this.session) void this.save({ type: "session", id: session });
+    const { lastSession: last, machine } = this;
+    if (session !== last?.id || machine !== last.machine) void this.save({ type: "session", id: session, machine });
   }
 
   /** Shows an event. A tool's start and end are step boundaries. */

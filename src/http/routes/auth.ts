@@ -3,10 +3,8 @@ import { Problem, roles } from "../../model/index.ts";
 import type { Issued } from "../../services/index.ts";
 import { HttpError } from "../http-error.ts";
 import { defineRoute } from "../route.ts";
-import { SignInLimit } from "../sign-in-limit.ts";
 import { refuseTokens } from "./tokens.ts";
 
-const limit = new SignInLimit();
 const signedIn = z.object({ token: z.string(), expiresAt: z.iso.datetime() });
 
 const expiryOf = ({ credential }: Issued) => new Date(credential.expiresAt ?? 0).toISOString();
@@ -18,8 +16,12 @@ const login = defineRoute({
   role: "public",
   body: z.object({ password: z.string().max(1000) }),
   response: signedIn,
-  async run({ body, ip, services, t }) {
-    const issued = await limit.attempt(ip, t, () => services.credentials.login(body.password));
+  async run({ body, ip, services: { credentials }, t }) {
+    const tooMany = (seconds: number) =>
+      new HttpError(429, "RATE_LIMITED", t.api.tooManyTries(seconds), t.api.fix.RATE_LIMITED, {
+        "Retry-After": String(seconds),
+      });
+    const issued = await credentials.failures.attempt(ip, () => credentials.login(body.password), tooMany);
     if (!issued) throw new HttpError(401, "PERMISSION_DENIED", t.api.wrongPassword, t.api.wrongPasswordFix);
     return { token: issued.token, expiresAt: expiryOf(issued) };
   },

@@ -5,6 +5,7 @@ import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
 import { operator } from "../members/people.ts";
 import { Password } from "./password.ts";
+import { SignInFailures } from "./sign-in-failures.ts";
 
 /** Whoever is calling the API, and the credential that says so. */
 export interface Caller {
@@ -25,6 +26,7 @@ type Terms = Pick<tables.Credential, "kind" | "personId"> & Partial<tables.Crede
 /** Logins, API tokens and one-time sign-in links. */
 export class Credentials {
   readonly password: Password;
+  readonly failures: SignInFailures;
   /** Where people reach this server, once it listens. */
   site = "";
 
@@ -34,6 +36,7 @@ export class Credentials {
     private readonly tunnel: { url?: string },
   ) {
     this.password = new Password(core);
+    this.failures = new SignInFailures(core.cluster);
   }
 
   async firstAdmin(): Promise<Person> {

@@ -15,17 +15,19 @@ export class Password {
 
   /** Makes one if there is none. Returns the file that holds it, until the operator deletes that. */
   async ensure(): Promise<string | undefined> {
-    const { settings, store } = this.core;
+    const { settings, store, cluster } = this.core;
     if (settings.server.password) return undefined;
     const file = join(settings.dataDir, "initial-password");
-    if (!(await store.find(tables.passwords, only))) {
+    await cluster.exclusively("password", async () => {
+      await cluster.catchUp();
+      if (await store.find(tables.passwords, only)) return;
       const password = randomBytes(18).toString("base64url");
       const salt = randomBytes(16).toString("hex");
       // The file first: a hash whose password nobody can read would lock the operator out.
       await writeFile(file, `${password}\n`, { mode: 0o600, flush: true });
       const row = { ...only, salt, hash: (await stretch(password, salt, 32)).toString("hex") };
       await store.write((tx) => tx.put(tables.passwords, row));
-    }
+    });
     return existsSync(file) ? file : undefined;
   }
 

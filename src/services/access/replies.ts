@@ -1,12 +1,10 @@
-import { KeyedQueue, Problem } from "../../model/index.ts";
+import { Problem } from "../../model/index.ts";
 import { LessThan, type Store, tables } from "../../store/index.ts";
 
 const keptMs = 7 * 24 * 60 * 60_000;
 
 /** Remembers what requests were answered, so that a repeat gets the same answer and has no effect. */
 export class Replies {
-  private readonly repeats = new KeyedQueue();
-
   constructor(private readonly store: Store) {}
 
   /** A request that fails is not remembered, and so may be tried again. */
@@ -14,7 +12,7 @@ export class Replies {
     { id, fingerprint, secret }: { id: string; fingerprint: string; secret?: boolean },
     answer: () => Promise<Reply>,
   ): Promise<Reply> {
-    return this.repeats.run(id, async () => {
+    return this.store.cluster.exclusively(`reply ${id}`, async () => {
       const known = await this.store.find(tables.apiReplies, { id });
       if (known && known.fingerprint !== fingerprint) throw new Problem((t) => t.api.keyReused, "PARAM_INVALID");
       if (known && !known.reply) throw new Problem((t) => t.api.replyNotKept, "PARAM_INVALID");

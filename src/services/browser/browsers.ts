@@ -1,13 +1,15 @@
 import type { WebSocket } from "ws";
 import { notPaired } from "../../browser/addresses.ts";
 import type { Relay } from "../../browser/relay.ts";
+import type { Topic } from "../../cluster/index.ts";
 import { messageOf, type Person, Problem, refOf, type Tool } from "../../model/index.ts";
-import { loadFile, tables } from "../../store/index.ts";
+import { loadFile, type Reader, tables, type Tx } from "../../store/index.ts";
 import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
 import type { TurnScope } from "../turns/hooks.ts";
 import { browserApprovals } from "./approvals.ts";
 import { Pairings } from "./pairings.ts";
+import { Whereabouts } from "./whereabouts.ts";
 
 /** Everything that works a browser, which is loaded when one first connects or its owner's turn begins. */
 const driving = () => import("./driving.ts");
@@ -18,14 +20,21 @@ export class Browsers {
   /** Where the console is, which no agent may visit; the address to pair with comes first. The HTTP server says. */
   console = () => ({ urls: [] as string[], port: this.core.settings.server.port });
   private relay?: Relay;
+  private readonly whereabouts: Whereabouts;
+  private readonly unpaired: Topic<string>;
 
   constructor(
     private readonly core: Core,
     private readonly basics: Basics,
   ) {
     this.pairings = new Pairings(core.store);
+    this.whereabouts = new Whereabouts(core.cluster, (id) => this.relay?.moved(id));
+    this.unpaired = core.cluster.topic("browser unpaired", (id) => this.relay?.forget(id));
     for (const kind of browserApprovals) basics.approvals.define(kind);
-    basics.turns.hook({ tools: (scope, ended) => this.toolsFor(scope, ended) });
+    basics.turns.hook({
+      machine: (tx, scope) => this.machineFor(tx, scope),
+      tools: (scope, ended) => this.toolsFor(scope, ended),
+    });
   }
 
   /** Where an extension is told to connect. */
@@ -35,13 +44,15 @@ export class Browsers {
 
   async list(person: Person) {
     return (await this.pairings.of(person.id)).map(({ id, name, sites, pairedAt }) => {
-      return { id, name, sites, pairedAt, connected: this.relay?.isConnected(id) ?? false };
+      return { id, name, sites, pairedAt, connected: this.whereabouts.isConnected(id) };
     });
   }
 
   async unpair(personId: string, id: string): Promise<void> {
-    await this.pairings.remove(personId, id);
-    this.relay?.forget(id);
+    await this.core.store.write(async (tx) => {
+      await this.pairings.remove(tx, personId, id);
+      tx.announce(this.unpaired, id);
+    });
   }
 
   /** A session is open to its project unless it is made someone's own. */
@@ -62,9 +73,10 @@ export class Browsers {
     const { hello, parseMessage } = await driving();
     const said = parseMessage(hello, first);
     if (!said) return socket.close(1008);
+    await this.core.cluster.catchUp();
     const fresh = said.code ? await this.pairings.redeem(said.code, said.name) : undefined;
     const browser = fresh?.browser ?? (await this.pairings.withToken(said.token ?? ""));
-    if (!browser) return socket.close(notPaired);
+    if (!browser || !(await this.pairings.arrive(browser.id))) return socket.close(notPaired);
 
     const [relay, owner] = await Promise.all([this.loadRelay(), this.basics.people.get(browser.personId)]);
     if (socket.readyState !== socket.OPEN) return;
@@ -78,17 +90,27 @@ export class Browsers {
 
   private async loadRelay(): Promise<Relay> {
     const { Relay } = await driving();
-    return (this.relay ??= new Relay());
+    return (this.relay ??= new Relay(this.whereabouts));
+  }
+
+  /** Where the browser is, or else where it last was, which is where it is likeliest to come back. */
+  private async machineFor(tx: Tx, scope: TurnScope) {
+    const usable = await this.usableBy(scope, tx);
+    return (usable.find(({ id }) => this.whereabouts.isConnected(id)) ?? usable[0])?.machine;
+  }
+
+  private async usableBy(scope: TurnScope, from: Reader): Promise<tables.BrowserRow[]> {
+    const paired = scope.turn.personId ? await this.pairings.of(scope.turn.personId) : [];
+    return paired.length > 0 && (await this.isOwn(scope, from)) ? paired : [];
   }
 
   private async toolsFor(scope: TurnScope, ended: AbortSignal): Promise<Tool[]> {
-    const { personId } = scope.turn;
-    const paired = personId ? await this.pairings.of(personId) : [];
-    if (!personId || paired.length === 0 || !(await this.isOwn(scope))) return [];
+    const paired = await this.usableBy(scope, this.core.store);
+    if (!paired[0]) return [];
 
     const [{ browserTools, Session }, relay] = await Promise.all([driving(), this.loadRelay()]);
     const { core, basics } = this;
-    const owner = await basics.people.get(personId);
+    const owner = await basics.people.get(paired[0].personId);
     const browserIds = paired.map(({ id }) => id);
     return browserTools(
       new Session({ core, basics, relay, scope, owner, browserIds, ended, console: () => this.console() }),
@@ -96,13 +118,13 @@ export class Browsers {
   }
 
   /** Whether its person started it, by a message or a schedule, and nobody else sees what comes of it. */
-  private async isOwn({ turn, thread }: TurnScope): Promise<boolean> {
-    const { store } = this.core;
+  private async isOwn({ turn, thread }: TurnScope, from: Reader): Promise<boolean> {
     const chat = turn.cardAt && refOf(turn.cardAt.platform, turn.cardAt.chat);
-    const direct = chat && (await store.find(tables.directChats, { chat }));
+    const direct = chat && (await from.find(tables.directChats, { chat }));
     if (!direct || direct.personId !== turn.personId) return false;
-    const { kind, flow, personId } = await store.get(tables.runs, { id: turn.runId });
-    if (kind === "mention") return thread.chat === chat;
-    return flow?.origin === "schedule" && !flow.callback && personId === turn.personId;
+    const run = await from.find(tables.runs, { id: turn.runId });
+    // A mention is placed before its run is stored.
+    if (!run || run.kind === "mention") return thread.chat === chat;
+    return run.flow?.origin === "schedule" && !run.flow.callback && run.personId === turn.personId;
   }
 }

@@ -1,6 +1,6 @@
 import { hash, randomBytes } from "node:crypto";
 import { newId, type Person, Problem } from "../../model/index.ts";
-import { MoreThan, type Store, tables } from "../../store/index.ts";
+import { MoreThan, type Store, tables, type Tx } from "../../store/index.ts";
 
 const codeMinutes = 10;
 const mostBrowsers = 10;
@@ -55,8 +55,16 @@ export class Pairings {
     return this.store.all(tables.browsers, { personId }, { order: { pairedAt: "DESC" } });
   }
 
-  async remove(personId: string, id: string): Promise<void> {
-    if (!(await this.store.write((tx) => tx.remove(tables.browsers, { id, personId }))))
+  /** Notes the machine that it is connecting to. Resolves to false if it has just been unpaired. */
+  async arrive(id: string): Promise<boolean> {
+    const { shared, self } = this.store.cluster;
+    return (
+      !shared || (await this.store.write((tx) => tx.update(tables.browsers, { id }, { machine: self.machine }))) > 0
+    );
+  }
+
+  async remove(tx: Tx, personId: string, id: string): Promise<void> {
+    if (!(await tx.remove(tables.browsers, { id, personId })))
       throw new Problem((t) => t.browser.unknown(id), "NOT_FOUND");
   }
 }

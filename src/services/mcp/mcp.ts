@@ -1,4 +1,5 @@
 import { dirname } from "node:path";
+import type { Topic } from "../../cluster/index.ts";
 import { type ServerState, toolsOf } from "../../mcp/index.ts";
 import { messageOf, Problem, type Project, type Tool } from "../../model/index.ts";
 import { tables, Vault, VaultLocked } from "../../store/index.ts";
@@ -18,7 +19,8 @@ export class Mcp {
   inFile: () => ServerList;
   private readonly vault: Vault;
   private readonly servers: Servers;
-  private stored?: ServerList;
+  private readonly replaced: Topic<null>;
+  private stored?: Promise<ServerList>;
   private applied?: { inFile: ServerList; stored: ServerList };
   private closed = false;
 
@@ -26,12 +28,36 @@ export class Mcp {
     private readonly core: Core,
     { turns }: Basics,
   ) {
-    const { settings, store, log, secrets } = core;
+    const { settings, store, cluster, log, secrets } = core;
     const { file, dataDir } = settings;
     this.inFile = () => settings.mcp.servers;
     this.vault = new Vault(store, dataDir);
-    this.servers = new Servers({ cwd: file ? dirname(file) : dataDir, dataDir, vault: this.vault, log, secrets });
-    this.logins = new Logins(core);
+    const missed = (error: unknown) => log.warn({ cause: messageOf(error) }, "A change to an MCP server was not read");
+    const grants = cluster.topic<string>("mcp grant", (name) =>
+      this.servers.configured
+        .find(({ server }) => server.name === name)
+        ?.server.granted()
+        .catch(missed),
+    );
+    this.replaced = cluster.topic(storedServers, () => {
+      this.stored = undefined;
+      return this.start().catch(missed);
+    });
+    const cwd = file ? dirname(file) : dataDir;
+    this.servers = new Servers({
+      cwd,
+      dataDir,
+      vault: this.vault,
+      cluster,
+      log,
+      secrets,
+      granted: (tx, name) => tx.announce(grants, name),
+    });
+    this.logins = new Logins(
+      core,
+      this.vault,
+      async (name) => (await this.current()).find(({ server }) => server.name === name)?.server,
+    );
     turns.hook({ tools: ({ project }, ended) => this.toolsFor(project, ended) });
   }
 
@@ -45,9 +71,8 @@ export class Mcp {
 
   /** Replaces the servers that are kept in the database, from the next turn on. One of the same name in the file wins. */
   async replace(servers: ServerList): Promise<void> {
-    await this.vault.put(storedServers, servers);
-    this.stored = servers;
-    await this.start();
+    await this.vault.put(storedServers, servers, (tx) => tx.announce(this.replaced, null));
+    await this.current();
   }
 
   async survey(project: Project): Promise<({ name: string; allow: string[] } & ServerState)[]> {
@@ -101,9 +126,10 @@ export class Mcp {
   }
 
   private async current(): Promise<Configured[]> {
-    const loaded = this.stored ?? (await this.load());
+    const loading = (this.stored ??= this.load());
+    const stored = await loading;
     // A `replace` may have come while that was loading.
-    const stored = (this.stored ??= loaded);
+    if (loading !== this.stored) return this.current();
     const inFile = this.inFile();
     if (!this.closed && (inFile !== this.applied?.inFile || stored !== this.applied.stored)) {
       this.applied = { inFile, stored };
@@ -116,7 +142,10 @@ export class Mcp {
     try {
       return (await this.vault.get<ServerList>(storedServers)) ?? {};
     } catch (error) {
-      if (!(error instanceof VaultLocked)) throw error;
+      if (!(error instanceof VaultLocked)) {
+        this.stored = undefined;
+        throw error;
+      }
       this.core.log.error({ error: messageOf(error) }, "The MCP servers in the database are left out");
       return {};
     }

@@ -1,17 +1,18 @@
-import { timingSafeEqual } from "node:crypto";
-import { idFrom, newId, type Person, Problem, splitRef } from "../../model/index.ts";
+import { idFrom, type Person, splitRef } from "../../model/index.ts";
 import { type Reader, tables } from "../../store/index.ts";
-import { recordAudit } from "../audit/record.ts";
 import type { Core } from "../core.ts";
+import { ClaimCodes } from "./claim-codes.ts";
 
 /** Who the password signs in as while there is no other admin. */
 export const operator = "web:operator";
 
 /** People, their identities on each platform, and which of them are admins. */
 export class People {
-  private claimCode?: string;
+  private readonly claimCodes: ClaimCodes;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    this.claimCodes = new ClaimCodes(core);
+  }
 
   /** The person behind a platform's user id, made on first sight. */
   async known(ref: string, name?: string): Promise<Person> {
@@ -66,23 +67,12 @@ export class People {
     return [...configured, ...(await Promise.all(claimed.map(async ({ id }) => this.get(await this.currentId(id)))))];
   }
 
-  /** While there is no admin, a code that makes one. It lives only in this process, so only its operator can read it. */
-  async offerClaim(): Promise<string | undefined> {
-    const { settings, store } = this.core;
-    if (settings.admins.length > 0 || (await store.find(tables.people, { admin: true }))) return undefined;
-    return (this.claimCode = newId().toUpperCase());
+  /** While there is no admin, a code that makes one. Any but the one that a start prints ends all before it. */
+  offerClaim({ atStart = false } = {}): Promise<string | undefined> {
+    return this.claimCodes.offer({ anew: !atStart });
   }
 
-  async claim(person: Person, typed: string): Promise<void> {
-    if (!this.claimCode) throw new Problem((t) => t.member.alreadyClaimed);
-    const [expected, given] = [this.claimCode, typed.normalize("NFKC").toUpperCase()].map((code) => idFrom(code));
-    if (!timingSafeEqual(Buffer.from(expected ?? ""), Buffer.from(given ?? "")))
-      throw new Problem((t) => t.member.wrongCode);
-    this.claimCode = undefined;
-    await this.core.store.write(async (tx) => {
-      await tx.update(tables.people, { id: person.id }, { admin: true });
-      const detail = `${person.name}: → admin`;
-      recordAudit(tx, this.core.secrets, { personId: person.id, action: "role", detail, outcome: "done" });
-    });
+  claim(person: Person, typed: string): Promise<void> {
+    return this.claimCodes.redeem(person, typed);
   }
 }

@@ -1,6 +1,7 @@
-import { type Budgets, KeyedQueue, Problem, type Project } from "../../model/index.ts";
+import { type Budgets, Problem, type Project } from "../../model/index.ts";
 import type { Wording } from "../../wording/index.ts";
 import type { Core } from "../core.ts";
+import { EveryNode } from "./every-node.ts";
 import { type Changeable, type Finding, type PlatformName, platformNames, type Workshop } from "./parts.ts";
 import { keepSaved, loadSaved } from "./saved.ts";
 
@@ -10,9 +11,16 @@ const backendName = /^\w[\w.-]{0,39}$/;
 export class LiveSettings {
   /** The assembly sets it before anything is served. */
   workshop!: Workshop;
-  private readonly changes = new KeyedQueue();
+  private readonly nodes: EveryNode;
 
-  constructor(private readonly core: Core) {}
+  constructor(private readonly core: Core) {
+    this.nodes = new EveryNode(core, "settings", async () => this.workshop.apply(await loadSaved(core)));
+  }
+
+  /** Takes up what is stored now. */
+  refresh(): Promise<void> {
+    return this.nodes.here();
+  }
 
   platformsInUse(): PlatformName[] {
     return platformNames.filter((platform) => this.core.settings[platform]);
@@ -114,11 +122,11 @@ export class LiveSettings {
     return findings;
   }
 
-  private change(edit: (saved: Changeable) => Changeable): Promise<void> {
-    return this.changes.run("settings", async () => {
-      const saved = edit(await loadSaved(this.core));
-      await keepSaved(this.core, saved);
-      await this.workshop.apply(saved);
+  private async change(edit: (saved: Changeable) => Changeable): Promise<void> {
+    const { core, nodes } = this;
+    await nodes.change(async (announce) => {
+      await core.cluster.exclusively("settings", async () => keepSaved(core, edit(await loadSaved(core)), announce));
+      await nodes.here();
     });
   }
 }

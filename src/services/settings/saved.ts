@@ -1,5 +1,5 @@
 import { messageOf } from "../../model/index.ts";
-import { Vault, VaultLocked } from "../../store/index.ts";
+import { type Tx, Vault, VaultLocked } from "../../store/index.ts";
 import type { Core } from "../core.ts";
 import type { Changeable } from "./parts.ts";
 
@@ -19,6 +19,6 @@ export async function loadSaved({ store, settings, log }: Keeping): Promise<Chan
   }
 }
 
-export function keepSaved({ store, settings }: Keeping, saved: Changeable): Promise<void> {
-  return new Vault(store, settings.dataDir).put(name, saved);
+export function keepSaved({ store, settings }: Keeping, saved: Changeable, announce: (tx: Tx) => void): Promise<void> {
+  return new Vault(store, settings.dataDir).put(name, saved, announce);
 }

@@ -1,3 +1,4 @@
+import type { Topic } from "../../cluster/index.ts";
 import { type Automation, idFrom, messageOf, type Project, type Trigger } from "../../model/index.ts";
 import { IsNull, tables } from "../../store/index.ts";
 import { checkCron } from "./cron.ts";
@@ -14,7 +15,10 @@ export class Declared {
   complete = false;
   private storing?: Promise<void>;
 
-  constructor(private readonly parts: Parts) {
+  constructor(
+    private readonly parts: Parts,
+    private readonly rescheduled: Topic<null>,
+  ) {
     for (const trigger of parts.core.settings.automations.flatMap(({ triggers }) => triggers))
       if ("webhook" in trigger) this.secrets.set(trigger.webhook.toLowerCase(), trigger.secret);
   }
@@ -47,16 +51,14 @@ export class Declared {
       }
     }
 
-    const known = new Set((await store.all(tables.triggers, { ownerId: IsNull() })).map(({ id }) => id));
-    const gone = [...known].filter((id) => !wanted.has(id));
-    const added = [...wanted.values()].filter(({ id }) => !known.has(id));
-    for (const row of added) row.nextAt = row.schedule && nextTime(row.schedule, now);
-    if (gone.length + added.length > 0) {
-      await store.write(async (tx) => {
-        for (const id of gone) await tx.remove(tables.triggers, { id });
-        for (const row of added) tx.insert(tables.triggers, row);
-      });
-    }
+    await store.write(async (tx) => {
+      const known = new Set((await tx.all(tables.triggers, { ownerId: IsNull() })).map(({ id }) => id));
+      for (const id of known) if (!wanted.has(id)) await tx.remove(tables.triggers, { id });
+      for (const row of [...wanted.values()].filter(({ id }) => !known.has(id))) {
+        tx.insert(tables.triggers, { ...row, nextAt: row.schedule && nextTime(row.schedule, now) });
+        tx.announce(this.rescheduled, null);
+      }
+    });
     this.complete = complete;
   }
 

@@ -1,3 +1,4 @@
+import type { Topic } from "../../cluster/index.ts";
 import {
   checkParams,
   messageOf,
@@ -39,12 +40,15 @@ export class Triggers {
   private readonly clock: Clock;
   private readonly webhooks: Webhooks;
   private readonly gitlab: GitLabEvents;
+  /** Wakes the clock of every node, so that a schedule does not go with the one that made it. */
+  private readonly rescheduled: Topic<null>;
   private retrying?: NodeJS.Timeout;
 
   constructor(core: Core, services: Omit<Parts, "core">) {
     const parts = (this.parts = { ...services, core });
     const firing = new Firing(parts);
-    this.declared = new Declared(parts);
+    this.rescheduled = core.cluster.topic("rescheduled", () => this.clock.wake());
+    this.declared = new Declared(parts, this.rescheduled);
     this.clock = new Clock(parts, this.declared, firing);
     this.webhooks = new Webhooks(parts, this.declared, firing);
     this.gitlab = new GitLabEvents(parts, this.declared, firing);
@@ -52,12 +56,9 @@ export class Triggers {
   }
 
   async start(): Promise<void> {
-    const { store, log } = this.parts.core;
-    for (const trigger of await store.all(tables.triggers, { kind: "webhook", ownerId: Not(IsNull()) })) {
-      await this.webhooks
-        .secretOf(trigger)
-        .catch((error) => log.error({ cause: messageOf(error) }, "A webhook is not usable"));
-    }
+    const { store } = this.parts.core;
+    for (const trigger of await store.all(tables.triggers, { kind: "webhook", ownerId: Not(IsNull()) }))
+      await this.webhooks.learn(trigger.id);
     await this.clock.start();
     this.awaitProjects();
   }
@@ -110,12 +111,12 @@ export class Triggers {
           checkSource(webhook, (source) => stored !== undefined || this.declared.secrets.has(source));
         }
         tx.insert(tables.triggers, trigger);
+        if (schedule) tx.announce(this.rescheduled, null);
       });
     } catch (error) {
       if (secret) await this.webhooks.forget(trigger);
       throw error;
     }
-    if (schedule) void this.clock.wake();
     return trigger;
   }
 
@@ -202,8 +203,10 @@ export class Triggers {
   }
 
   private async change(trigger: TriggerRow, changes: Partial<TriggerRow>): Promise<TriggerRow> {
-    await this.parts.core.store.write((tx) => tx.update(tables.triggers, { id: trigger.id }, changes));
-    void this.clock.wake();
+    await this.parts.core.store.write(async (tx) => {
+      await tx.update(tables.triggers, { id: trigger.id }, changes);
+      tx.announce(this.rescheduled, null);
+    });
     return { ...trigger, ...changes };
   }
 
@@ -213,7 +216,6 @@ export class Triggers {
     this.retrying = setTimeout(() => {
       this.declared
         .retry()
-        .then(() => this.clock.wake())
         .catch((error) => this.parts.core.log.error({ cause: messageOf(error) }, "Triggers could not be stored"))
         .finally(() => this.awaitProjects());
     }, missingProjectMs).unref();

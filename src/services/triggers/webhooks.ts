@@ -1,5 +1,6 @@
 import { createHmac, hash, timingSafeEqual } from "node:crypto";
-import { clip, idFrom, Problem } from "../../model/index.ts";
+import type { Topic } from "../../cluster/index.ts";
+import { clip, idFrom, messageOf, Problem } from "../../model/index.ts";
 import { In, IsNull, MoreThan, tables, Vault } from "../../store/index.ts";
 import type { Declared } from "./declared.ts";
 import type { Firing, Parts, TriggerRow } from "./firing.ts";
@@ -24,6 +25,7 @@ const longestEvent = 30_000;
 /** Takes deliveries for webhook triggers, and keeps their secrets. */
 export class Webhooks {
   private readonly vault: Vault;
+  private readonly sealed: Topic<string>;
 
   constructor(
     private readonly parts: Parts,
@@ -31,6 +33,7 @@ export class Webhooks {
     private readonly firing: Firing,
   ) {
     this.vault = new Vault(parts.core.store, parts.core.settings.dataDir);
+    this.sealed = parts.core.cluster.topic("webhook secret", (id) => this.learn(id));
   }
 
   /** Resolves to the run's id once it is stored, and to nothing if the source or the secret is wrong. */
@@ -46,7 +49,7 @@ export class Webhooks {
       ...(inFile && { ownerId: IsNull() }),
     });
     if (!trigger && inFile) throw new Problem((t) => t.schedule.noProjectYet, "CONNECTION_LOST");
-    if (!trigger || !(inFile || isGenuine(delivery, await this.secretOf(trigger)))) return undefined;
+    if (!trigger || !(inFile || isGenuine(delivery, await this.secretOf(trigger.id)))) return undefined;
 
     const now = Date.now();
     const deliveryId = deliveryHeaders.map((header) => delivery.headers[header]).find(Boolean);
@@ -66,12 +69,18 @@ export class Webhooks {
   }
 
   async seal({ id }: TriggerRow, secret: string): Promise<void> {
-    await this.vault.put(`trigger:${id}`, { secret });
+    await this.vault.put(`trigger:${id}`, { secret }, (tx) => tx.announce(this.sealed, id));
     this.parts.core.secrets.add(secret);
   }
 
   /** From then on it is kept out of logs, cards and prompts. */
-  async secretOf({ id }: TriggerRow): Promise<string | undefined> {
+  async learn(id: string): Promise<void> {
+    await this.secretOf(id).catch((error) =>
+      this.parts.core.log.error({ cause: messageOf(error) }, "A webhook is not usable"),
+    );
+  }
+
+  private async secretOf(id: string): Promise<string | undefined> {
     const sealed = await this.vault.get<{ secret: string }>(`trigger:${id}`);
     this.parts.core.secrets.add(sealed?.secret);
     return sealed?.secret;

@@ -1,5 +1,7 @@
+import type { Topic } from "../../cluster/index.ts";
 import {
   type AgentEvent,
+  newId,
   type Person,
   Problem,
   type Project,
@@ -24,6 +26,8 @@ export class Usage {
   private readonly spending = new Spending();
   private readonly calendar: Intl.DateTimeFormat;
   private readonly loaded: Promise<void>;
+  private readonly spent: Topic<{ id: string; node: string; sums: UsageSum[] }>;
+  private counting = false;
   private readonly overdrawn = new WeakSet<Turn>();
 
   constructor(
@@ -32,9 +36,10 @@ export class Usage {
   ) {
     // Swedish dates are written as 2027-01-04.
     this.calendar = new Intl.DateTimeFormat("sv", { timeZone: core.settings.timezone });
-    this.loaded = sumUsage(core.store, this.today).then((sums) => {
-      for (const sum of sums) if (sum.day === this.today) this.spending.add(sum);
+    this.spent = core.cluster.topic("spent", ({ node, sums }) => {
+      if (this.counting && node !== core.cluster.self.id) for (const sum of sums) this.spending.add(sum);
     });
+    this.loaded = this.load();
     // If today's spending cannot be read, each turn fails with the cause, and not the process.
     this.loaded.catch(() => {});
 
@@ -72,6 +77,20 @@ export class Usage {
     return this.calendar.format(Date.now());
   }
 
+  /** In a cluster it reads while no node can write, so that each call is in the sums or in the news, and not in both. */
+  private async load(): Promise<void> {
+    const { store, cluster } = this.core;
+    const start = (sums: UsageSum[]) => {
+      for (const sum of sums) if (sum.day === this.today) this.spending.add(sum);
+      this.counting = true;
+    };
+    if (!cluster.shared) return start(await sumUsage(store, this.today));
+    await store.write(async (tx) => {
+      const [sums] = await Promise.all([sumUsage(store, this.today), cluster.catchUp()]);
+      tx.onCommit(() => start(sums));
+    });
+  }
+
   /** An answer or a verdict that has been paid for is kept, so a turn is stopped only when it goes on working. */
   private watch(scope: TurnScope, event: AgentEvent): void {
     if (event.type === "usage") {
@@ -82,8 +101,11 @@ export class Usage {
   }
 
   private save(tx: Tx, scope: TurnScope, events: AgentEvent[]): void {
-    for (const event of events.filter((one) => one.type === "usage"))
-      tx.insert(tables.usage, { ...this.priced(scope, event), runId: scope.turn.runId, at: Date.now() });
+    const { shared, self } = this.core.cluster;
+    const sums = events.flatMap((event) => (event.type === "usage" ? this.priced(scope, event) : []));
+    for (const sum of sums) tx.insert(tables.usage, { ...sum, runId: scope.turn.runId, at: Date.now() });
+    // Without an id, two calls that cost the same would be heard as one.
+    if (shared && sums.length > 0) tx.announce(this.spent, { id: newId(), node: self.id, sums });
   }
 
   private priced(scope: TurnScope, { inputTokens, cachedTokens, outputTokens }: Tokens): UsageSum {
