@@ -89,7 +89,13 @@ export class Workspaces {
         if (workspace.headSha !== from) return workspace.headSha === to;
         await this.projects.mirrors.of(project).bundles.keep(to);
       } else if (!(await (await this.take(project, workspace)).advance?.(from, to))) return false;
-      await this.core.store.write((tx) => tx.update(tables.workspaces, { id }, { headSha: to }));
+      // A draft of the earlier commit would take the new one's changes back out.
+      const saveDraft =
+        workspace.draftSha && (await this.custody.draft(project, id, this.checkout(project, workspace)));
+      await this.core.store.write(async (tx) => {
+        await tx.update(tables.workspaces, { id }, { headSha: to });
+        if (saveDraft) await saveDraft(tx);
+      });
       return true;
     });
   }
