@@ -14,6 +14,10 @@ const machine = `${availableParallelism()} cores of ${cpus()[0]?.model}, load ${
 console.log(`Node ${process.version} on ${process.platform}, ${machine}.`);
 
 for (const suite of plan) {
+  if (suite.skipped) {
+    console.log(`\nSkipped \`${suite.name}\`. ${suite.skipped}`);
+    continue;
+  }
   console.log(`\n${header(suite)}`);
   for (const scenario of suite.scenarios) console.log(rows(suite, scenario, await measure(suite, scenario)));
 }

@@ -78,10 +78,11 @@ export class PostgresServer {
   }
 }
 
+const idOfPostgres = (flag) => Number(execFileSync("id", [flag, "postgres"]));
+
 /** PostgreSQL refuses to run as root. */
 function unprivileged() {
-  const id = (flag) => Number(execFileSync("id", [flag, "postgres"]));
-  return process.getuid() === 0 ? { uid: id("-u"), gid: id("-g") } : {};
+  return process.getuid() === 0 ? { uid: idOfPostgres("-u"), gid: idOfPostgres("-g") } : {};
 }
 
 /** From below the ports that the system hands out, so that none takes it while the server is stopped. */

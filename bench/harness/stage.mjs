@@ -1,4 +1,4 @@
-import { mkdtemp, rm, writeFile } from "node:fs/promises";
+import { copyFile, mkdtemp, rm, writeFile } from "node:fs/promises";
 import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { setTimeout as sleep } from "node:timers/promises";
@@ -21,6 +21,7 @@ const channelCount = 20;
 export class Stage {
   #turns = [];
   #simulators = [];
+  #nodes = [];
 
   constructor(bot, suite, scenario) {
     this.suite = suite;
@@ -46,7 +47,7 @@ export class Stage {
     };
   }
 
-  /** Waits for a simulator to start, and closes it with the stage. */
+  /** Waits for a simulator or a server to start, and closes it with the stage. */
   async use(starting) {
     this.#simulators.push(await starting);
     return starting;
@@ -61,6 +62,17 @@ export class Stage {
     await this.bot.start(this.folder);
     await until(() => this.chat.connected, "the bot's socket");
     return { launchedAt, readyAt: performance.now() };
+  }
+
+  /** Starts another node like the bot, which has started, in a folder of its own. */
+  async addNode() {
+    const folder = await mkdtemp(join(this.folder, "node-"));
+    await copyFile(join(this.folder, "config.yaml"), join(folder, "config.yaml"));
+    const node = new BotProcess(this.bot.name, {});
+    node.execArgv = this.bot.execArgv.filter((argument) => !argument.startsWith("--cpu-prof"));
+    this.#nodes.push(node);
+    await node.start(folder);
+    return node;
   }
 
   /** Starts the bot, and has it answer everyone once, so that its code is loaded and its connections are open. */
@@ -85,7 +97,7 @@ export class Stage {
   /** Waits until the turns have finished, time is up, or the bot has made no call for `silentMs`. Gives the rest. */
   async settle(turns, { withinMs, silentMs = Infinity }) {
     const start = performance.now();
-    const lastCallAt = () => Math.max(start, ...this.#simulators.map(({ http }) => http.requests.at(-1)?.at ?? 0));
+    const lastCallAt = () => Math.max(start, ...this.#simulators.map(({ http }) => http?.requests.at(-1)?.at ?? 0));
     for (let open = turns; ; await sleep(turns.length > 1 ? 100 : 5)) {
       open = open.filter((turn) => !turn.finished);
       if (open.length === 0 || performance.now() > Math.min(start + withinMs, lastCallAt() + silentMs)) return open;
@@ -101,7 +113,7 @@ export class Stage {
   }
 
   async close() {
-    await this.bot.stop();
+    await Promise.all([this.bot, ...this.#nodes].map((node) => node.stop()));
     await Promise.all(this.#simulators.map((simulator) => simulator.close()));
     await rm(this.folder, { recursive: true, force: true, maxRetries: 3 });
   }
