@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { connect, createServer } from "node:net";
 import { setTimeout as sleep } from "node:timers/promises";
 import pg from "pg";
 import { expect, onTestFinished, test } from "vitest";
@@ -5,7 +7,7 @@ import { migrations } from "../../../migrations/index.ts";
 import { begin } from "../../../src/cluster/statements.ts";
 import { until } from "../../../src/testing/index.ts";
 import { cluster, isReady, statusOf, threeNodes } from "../../support/cluster.ts";
-import { query } from "../../support/database.ts";
+import { postgresDatabase, query } from "../../support/database.ts";
 import { heldAnswer } from "../../support/team.ts";
 
 const timeout = 120_000;
@@ -18,6 +20,31 @@ async function holdingsOf({ program }) {
   const printed = program.stdout.length;
   program.child.kill("SIGUSR2");
   return JSON.parse((await until(() => /^holdings (.*)\n/m.exec(program.stdout.slice(printed))))[1]);
+}
+
+/** A way to a database that can go silent, as when its machine is unplugged. What was open then stays silent for good. */
+async function cableTo({ url }) {
+  const { hostname, port } = new URL(url);
+  const sockets = [];
+  const keep = (socket) => (sockets.push(socket), socket.on("error", () => {}));
+  const server = createServer({ allowHalfOpen: true }, (near) => {
+    keep(near);
+    if (cable.plugged) near.pipe(keep(connect(port, hostname))).pipe(near);
+  });
+  await once(server.listen(0, "127.0.0.1"), "listening");
+  onTestFinished(() => {
+    server.close();
+    for (const socket of sockets) socket.destroy();
+  });
+  const cable = {
+    url: Object.assign(new URL(url), { port: server.address().port }).href,
+    plugged: true,
+    unplug() {
+      cable.plugged = false;
+      for (const socket of sockets) socket.unpipe();
+    },
+  };
+  return cable;
 }
 
 test("three nodes migrate once, sit out each outage, and recover by themselves", { timeout }, async () => {
@@ -57,13 +84,31 @@ test("three nodes migrate once, sit out each outage, and recover by themselves",
   await everyNode(nodes, ({ program }) => program.child.exitCode === 0);
 });
 
+test("a database that goes silent is given up on: a node can stop, or join again", { timeout }, async () => {
+  const cable = await cableTo(await postgresDatabase());
+  const { bot, addNode, channel, model, member } = await cluster("slack", { database: { url: cable.url } });
+  model.reply(heldAnswer("Half of an ans").reply, "Whole.", "Whole.");
+  await (await channel.say(member, "one")).shows("Half of an ans");
+  const [stopped, staying] = [bot, await addNode()];
+
+  cable.unplug();
+  channel.write(member, "@bot two");
+  await everyNode([stopped, staying], async (node) => (await statusOf(node, "/readyz")) === 503);
+  void stopped.kill("SIGTERM");
+  await until(() => stopped.program.child.exitCode === 0);
+
+  cable.plugged = true;
+  await expect.poll(() => answersIn(channel), { timeout: 40_000 }).toEqual(["Whole.", "Whole."]);
+});
+
 test("a rolling restart under traffic loses and repeats nothing", { timeout }, async () => {
   const { nodes, channel, model, member } = await threeNodes();
   model.script = ({ lastUserText }) => ({ text: `Answer ${/\d+$/.exec(lastUserText)}.`, overMs: 600 });
   const threads = [];
   const restart = { over: false };
   const traffic = async () => {
-    for (let number = 0; !restart.over; number++, await sleep(300)) {
+    for (let number = 0; !restart.over; number++, await sleep(200)) {
+      await until(() => number - answersIn(channel).filter(Boolean).length < 6, "the backlog to shrink", 30_000);
       const where = number % 2 ? threads.at(-1) : channel;
       threads.push(where.threadOf(where.write(member, `@bot question ${number}`)));
     }
