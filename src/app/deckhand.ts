@@ -11,6 +11,7 @@ import { type Core, createServices, type Services } from "../services/index.ts";
 import type { Changeable } from "../services/settings/parts.ts";
 import { loadSaved } from "../services/settings/saved.ts";
 import { Store, Vault } from "../store/index.ts";
+import { commonPassword } from "../store/shared-keys.ts";
 import { createTools } from "../tools/index.ts";
 import { wording } from "../wording/index.ts";
 import { Backends } from "./backends.ts";
@@ -73,11 +74,12 @@ type Parts = Pick<Core, "settings" | "secrets" | "log" | "store"> & Awaited<Retu
 async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhand> {
   const { settings, secrets, log, store, toolbox, backends } = parts;
   const { cluster } = store;
-  if (settings.database.url) await new Vault(store, settings.dataDir).share(settings.database.url);
+  if (settings.database.url) await new Vault(store, settings.dataDir).share(await commonPassword(settings));
   const calls = new CallCounts(store, settings.timezone, log);
   const hostFor = (platform: string): AdapterHost => ({
     receive: (event) => dispatcher.receive(event),
     countCall: () => calls.count(platform),
+    share: (hear) => cluster.topic(`adapter ${platform}`, hear).tell,
     log,
     secrets,
   });
@@ -113,7 +115,7 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
     codeHost: platforms.codeHost,
   };
   const services = createServices(core);
-  services.mcp.inFile = followMcpServers(settings, log);
+  services.mcp.inFile = followMcpServers(settings, log, cluster.shared);
   const dispatcher: Dispatcher = new Dispatcher(core, services, gateway);
   const serve = (adapter: Adapter) => {
     dispatcher.adapters.set(adapter.platform, adapter);
@@ -158,7 +160,7 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
   // What another node set while this one was being assembled went unheard.
   if (cluster.shared) await services.settings.refresh();
 
-  if (settings.server.callbackHosts.length > 0) gateway.serve(callbackAdapter(await callbackSecret(settings, store)));
+  if (settings.server.callbackHosts.length > 0) gateway.serve(callbackAdapter(await callbackSecret(fixed, store)));
 
   const plugins = new PluginHost({ core, services, dispatcher, gateway, hostFor });
   const shift = new Shift({

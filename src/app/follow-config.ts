@@ -7,12 +7,17 @@ import { type Log, messageOf, type Settings } from "../model/index.ts";
  * Returns a function that gives the MCP servers in config.yaml as it is now, or as it last was without a mistake.
  * It looks when it is asked, since a file watcher's news could come after the next turn had begun.
  */
-export function followMcpServers({ file, mcp }: Settings, log: Log): () => Settings["mcp"]["servers"] {
+export function followMcpServers(
+  { file, mcp }: Settings,
+  log: Log,
+  mayBeOld = false,
+): () => Settings["mcp"]["servers"] {
   let { servers } = mcp;
   if (!file) return () => servers;
   const cwd = dirname(file);
   const version = () => [file, join(cwd, ".env")].map(versionOf).join();
-  let seen = version();
+  // A node that joins its cluster anew has the settings that its process began with.
+  let seen = mayBeOld ? "" : version();
 
   return () => {
     try {

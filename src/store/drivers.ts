@@ -69,14 +69,16 @@ export class Drivers {
   /** The same for one node of a cluster, with a connection of its own for the node's session. The rest end with that. */
   async postgresNode(url: string, name: string): Promise<{ pool: DataSource; session: Client }> {
     const { default: pg } = await import("pg");
-    const session = new pg.Client({ ...nodeSession, connectionString: url, application_name: name });
+    // In the URL, where it wins over a name that the operator gave.
+    const named = `${url}${url.includes("?") ? "&" : "?"}application_name=${encodeURIComponent(name)}`;
+    const session = new pg.Client({ ...nodeSession, connectionString: named });
     const over = new AbortController();
     // A failure comes back from the next statement.
     session.on("error", () => {}).on("end", () => over.abort());
     await session.connect().catch(notOpened);
     try {
       const stream = socketsUntil(over.signal);
-      return { session, pool: await this.postgres(url, { ...nodeConnections, application_name: name, stream }) };
+      return { session, pool: await this.postgres(named, { ...nodeConnections, stream }) };
     } catch (error) {
       void session.end();
       throw error;

@@ -3,6 +3,7 @@ import { existsSync, readFileSync, renameSync } from "node:fs";
 import { basename, dirname, join } from "node:path";
 import { promisify } from "node:util";
 import { Problem } from "../model/problem.ts";
+import type { Settings } from "../model/settings.ts";
 import { seal, unseal, writeKey } from "./sealing.ts";
 import type { Store } from "./store.ts";
 import { sharedKeys } from "./tables/index.ts";
@@ -18,20 +19,25 @@ export interface KeyFile {
 
 interface Shared {
   salt: string;
-  /** Under the database's password, which a dump does not hold. */
+  /** Under a password that every node has, and a dump does not hold. */
   sealed: string;
   /** Tells whether a file is this key, once the password has changed. */
   fingerprint: string;
 }
 
+/** What keys are sealed under: the database's password or, where it has none, the first secret in config.yaml. */
+export async function commonPassword({ database, server, slack, feishu, gitlab }: Settings): Promise<string> {
+  const { default: pg } = await import("pg");
+  const { password } = new pg.Client(database.url);
+  return password || (server.password ?? slack?.botToken ?? feishu?.appSecret ?? gitlab?.token ?? "");
+}
+
 /** Makes this node's key the cluster's, or the cluster's this node's. Throws if it can do neither. */
-export function shareKey(store: Store, url: string, { path, fits }: KeyFile): Promise<void> {
+export function shareKey(store: Store, password: string, { path, fits }: KeyFile): Promise<void> {
   const name = basename(path);
   const read = () => readFileSync(path, "utf8").trim();
 
   return store.cluster.exclusively(`key ${name}`, async () => {
-    const { default: pg } = await import("pg");
-    const password = new pg.Client(url).password ?? "";
     const row = await store.find(sharedKeys, { name });
     const own = existsSync(path) ? read() : undefined;
 

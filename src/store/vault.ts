@@ -43,12 +43,12 @@ export class Vault {
   }
 
   /** Gives every node of the cluster at `url` one key: never a new one, if anything is sealed already. */
-  share(url: string): Promise<void> {
+  share(password: string): Promise<void> {
     const fits = async () => {
       const rows = await this.store.all(vault, {});
       return rows.length === 0 || rows.some((row) => this.open(row));
     };
-    return shareKey(this.store, url, { path: this.keyFile, fits });
+    return shareKey(this.store, password, { path: this.keyFile, fits });
   }
 
   private open({ name, sealed }: { name: string; sealed: string }): string | undefined {

@@ -189,12 +189,13 @@ test("on GitLab, a note comes with its discussion, and a name in code or a quote
 });
 
 test("a message that arrives after a reply to it joins that reply's thread", async () => {
-  const { channel, model, member } = await team("slack");
+  const { chat, channel, model, member } = await team("slack");
   const root = channel.write(member, "a placeholder that starts no turn");
   const thread = channel.threadOf(root);
   await (await thread.say(member, "the reply")).finishes();
 
-  channel.write(member, "@bot the root", { fields: { ts: root.id } });
+  const text = `<@${chat.botUserId}> the root`;
+  await chat.sendEvent({ type: "app_mention", channel: channel.id, user: member.id, ts: root.id, text });
   await thread.card(/You said[^]*the root/);
   expect(model.requests.at(-1).text).toContain("the reply");
 });

@@ -1,4 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
+import { Cluster } from "../../src/cluster/index.ts";
 import { serve } from "../../src/http/server.ts";
 import { Secrets } from "../../src/model/secrets.ts";
 
@@ -10,6 +11,7 @@ async function served({ reply = () => ({ status: 200 }), connections = [], ...se
   const adapter = { webhook: async (request) => (received.push(request), reply()) };
   const instance = {
     log: { debug: record, info: record, warn: record, error: record },
+    cluster: new Cluster("machine", "here"),
     sandboxed: false,
     secrets: new Secrets(),
     services: {
