@@ -2,7 +2,14 @@ import { writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { onTestFinished } from "vitest";
 import { stringify } from "yaml";
-import { Conversation, simulateFeishu, simulateGitLab, simulateModel, simulateSlack } from "../../src/testing/index.ts";
+import {
+  Conversation,
+  simulateFeishu,
+  simulateGitLab,
+  simulateModel,
+  simulateSlack,
+  until,
+} from "../../src/testing/index.ts";
 import { launch, scratchFolder } from "../cli/launch.ts";
 import { flowsOnPostgres, testDatabase } from "./database.ts";
 
@@ -75,7 +82,13 @@ export class Bot {
     writeFileSync(join(this.folder, "config.yaml"), stringify(this.config));
     this.program = launch(["start"], { cwd: this.folder, env: this.env });
     this.runs.push(this.program);
-    [, this.url] = await this.program.prints(/ready.*?(http:\/\/[\d.:]+)/);
+    const ready = () => /ready.*?(http:\/\/[\d.:]+)/.exec(this.program.stdout);
+    // A node that joins a busy cluster on a busy machine waits its turn for each write of its start.
+    [, this.url] = await until(
+      ready,
+      () => `it to be ready after:\n${this.program.stdout}${this.program.stderr}`,
+      50_000,
+    );
     for (const platform of this.platforms) platform.deckhandUrl = this.url;
   }
 
