@@ -171,7 +171,7 @@ export class Dispatcher {
     // A command may need the project's files. A turn finds its own way there.
     const home =
       recognised && this.core.cluster.peers.find(({ machine, ready }) => ready && machine === project?.machine);
-    if (home && (await this.desk.inbox.pass(request.entry, home.machine))) return;
+    if (home && (await this.desk.inbox.pass(request.entry, home.machine, { untried: true }))) return;
 
     const handle = async () => {
       if (!recognised) {

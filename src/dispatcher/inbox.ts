@@ -10,7 +10,7 @@ export interface Entry {
   event: Inbound;
   /** How many processes have ended while handling it. */
   attempts: number;
-  /** The machines that have passed it on. */
+  /** The machines that could not handle it. */
   tried?: string[];
 }
 
@@ -60,10 +60,13 @@ export class Inbox {
     }
   }
 
-  /** Gives an entry to the node on `machine`, or else to any that has not had it. Says whether there was one. */
-  async pass({ id, tried: before = [] }: Entry, machine?: string): Promise<boolean> {
+  /**
+   * Gives an entry to the node on `machine`, or else to any that has not had it. Says whether there was one.
+   * One that is `untried` here may come back.
+   */
+  async pass({ id, tried: before = [] }: Entry, machine?: string, { untried = false } = {}): Promise<boolean> {
     const { cluster, store } = this.core;
-    const tried = [...before, cluster.self.machine];
+    const tried = untried ? before : [...before, cluster.self.machine];
     if (!cluster.shared) return false;
     return store.write(async (tx) => {
       const others = tx.nodes.filter((node) => node.ready && !tried.includes(node.machine));
