@@ -7,6 +7,14 @@ import type { MergeRequests } from "../merge-requests/merge-requests.ts";
 import type { Projects } from "../projects/projects.ts";
 import { Custody } from "./custody.ts";
 
+interface Opened {
+  checkout: Checkout;
+  folder: Folder;
+  head: string | undefined;
+  /** It has just come from another machine, without the files that git ignores. */
+  moved: boolean;
+}
+
 /** Workspaces' files, which exist only from when a tool needs them until they have lain idle. */
 export class Workspaces {
   readonly custody: Custody;
@@ -33,7 +41,7 @@ export class Workspaces {
   }
 
   /** Its files, which are this machine's from now on. */
-  open(project: Project, id: string): Promise<{ checkout: Checkout; folder: Folder; head: string | undefined }> {
+  open(project: Project, id: string): Promise<Opened> {
     return this.using(id, async () => {
       const workspace = await this.get(project, id);
       const checkout = await this.take(project, workspace);
@@ -45,7 +53,7 @@ export class Workspaces {
         if (machine && !workspace.machine) await tx.update(tables.workspaces, { id }, { machine });
         await this.tidyLater(tx, workspace);
       });
-      return { checkout, folder, head };
+      return { checkout, folder, head, moved: this.custody.isElsewhere(workspace) };
     });
   }
 

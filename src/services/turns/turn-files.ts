@@ -10,7 +10,7 @@ import {
   type StoredFile,
   type ToolStep,
 } from "../../model/index.ts";
-import { loadFile, tables, type Tx } from "../../store/index.ts";
+import { loadFile, Not, tables, type Tx } from "../../store/index.ts";
 import { askerName, type Assignment, type TurnContext, writeFenced } from "./assignment.ts";
 
 const setupTimeoutMs = 30 * 60_000;
@@ -43,21 +43,8 @@ export class TurnFiles {
     return folder;
   };
 
-  /** Each goes in a new folder that git ignores. One that is there already is never written into: it could be a link. */
   async attach(files: StoredFile[]): Promise<void> {
-    for (const file of files) {
-      const path = join((await this.folder()).path, attachmentPath(file));
-      const folder = join(path, "..");
-      if (
-        !(await mkdir(folder).then(
-          () => true,
-          () => false,
-        ))
-      )
-        continue;
-      await writeFile(join(folder, ".gitignore"), "*\n", { flag: "wx" });
-      await writeFile(path, await loadFile(this.context.core.store, file), { flag: "wx" });
-    }
+    for (const file of files) await this.put(file, await this.folder());
   }
 
   /** An agent program's tools are not ours, so any of them may write. */
@@ -106,6 +93,7 @@ export class TurnFiles {
     return (this.opened ??= (async () => {
       try {
         const workspace = await this.context.workspaces.open(project, thread.workspaceId);
+        if (workspace.moved) await this.attachEarlier(workspace.folder);
         if (!turn.snapshot) {
           const snapshot = { before: workspace.head };
           await writeFenced(this.context, lease, (tx) => tx.update(tables.turns, { id: turn.id }, { snapshot }));
@@ -117,6 +105,31 @@ export class TurnFiles {
         throw error;
       }
     })());
+  }
+
+  /** Each goes in a new folder that git ignores. One that is there already is never written into: it could be a link. */
+  private async put(file: StoredFile, root: Folder): Promise<void> {
+    const path = join(root.path, attachmentPath(file));
+    const folder = join(path, "..");
+    const made = await mkdir(folder).then(
+      () => true,
+      () => false,
+    );
+    if (!made) return;
+    await writeFile(join(folder, ".gitignore"), "*\n", { flag: "wx" });
+    await writeFile(path, await loadFile(this.context.core.store, file), { flag: "wx" });
+  }
+
+  /** The transcript still names them. One that has expired is no reason to fail this turn. */
+  private async attachEarlier(root: Folder): Promise<void> {
+    const { store, log } = this.context.core;
+    const { turn } = this.assignment;
+    const turns = await store.all(tables.turns, { threadId: turn.threadId, id: Not(turn.id) });
+    for (const file of turns.flatMap(({ files }) => files)) {
+      await this.put(file, root).catch((error) =>
+        log.warn({ run: turn.runId, cause: messageOf(error) }, "An earlier attachment could not be put back"),
+      );
+    }
   }
 
   /** It shows as a step. If it fails the turn goes on, and the next one tries again. */
