@@ -125,9 +125,9 @@ export class Bindings {
     return project;
   }
 
-  /** Every node reads the same config.yaml, and a path in it is one machine's. */
+  /** Every node reads the same config.yaml, and a path in it is one machine's, even while that one restarts. */
   private ensure(name: string, repo: string): Promise<Project> {
-    return this.projects.ensure({ name, repo }).catch(async (error: unknown) => {
+    return this.projects.ensure({ name, repo, stays: true }).catch(async (error: unknown) => {
       const known = error instanceof NotHere ? await this.projects.named(name) : undefined;
       if (known?.machine && known.machine !== this.core.cluster.self.machine) return known;
       throw error;

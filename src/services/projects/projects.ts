@@ -23,6 +23,8 @@ export interface ProjectRequest {
   repo: string;
   inPlace?: boolean;
   name?: string;
+  /** Otherwise a project on a local path moves here if its machine is not running. */
+  stays?: boolean;
   onProgress?(percent: number): void;
 }
 
@@ -32,6 +34,7 @@ type Fetched = Pick<Project, "defaultBranch" | "guidance"> & { skills: Skill[] }
 /** Projects and their mirrors. */
 export class Projects {
   readonly mirrors: Mirrors;
+  private readonly moveListeners: (() => Promise<void>)[] = [];
 
   constructor(private readonly core: Core) {
     this.mirrors = new Mirrors(core);
@@ -50,7 +53,7 @@ export class Projects {
   }
 
   /** The project for a repository, made if it is new. It is stored only once its mirror is whole. */
-  async ensure({ repo, inPlace = false, name, onProgress }: ProjectRequest): Promise<Project> {
+  async ensure({ repo, inPlace = false, name, stays, onProgress }: ProjectRequest): Promise<Project> {
     const source = await locate(this.core, repo, inPlace);
     const id = idFrom(identityOf(source));
     const { cluster } = this.core;
@@ -58,7 +61,8 @@ export class Projects {
     return cluster.exclusively(`project ${id}`, async () => {
       await cluster.catchUp();
       const known = await this.core.store.find(tables.projects, { id });
-      if (known) this.mirrors.checkHere(known);
+      if (known?.machine && !stays && !cluster.nodeOn(known.machine)) await this.moveHere(known, onProgress);
+      else if (known) this.mirrors.checkHere(known);
       const fetched = known ?? (await this.firstSync({ id, source }, onProgress));
 
       return this.core.store.write(async (tx) => {
@@ -88,6 +92,11 @@ export class Projects {
     });
   }
 
+  /** Hears that a project has come to this machine, whose work may have been waiting for another. */
+  onMove(listener: () => Promise<void>): void {
+    this.moveListeners.push(listener);
+  }
+
   /** Pins to this machine the projects from before the cluster whose folders it has. */
   async adopt(): Promise<void> {
     const { cluster, store } = this.core;
@@ -109,9 +118,9 @@ export class Projects {
   }
 
   /** Fetches, and follows a change of default branch, of AGENTS.md or of the repository's skills. */
-  async sync(project: Project): Promise<Project> {
+  async sync(project: Project, onProgress?: (percent: number) => void): Promise<Project> {
     const { id, defaultBranch, guidance, skills } = project;
-    const fetched = await this.fetch(project);
+    const fetched = await this.fetch(project, onProgress);
     const before = { defaultBranch, guidance, skills: skills?.filter(({ folder }) => folder) ?? [] };
     if (isDeepStrictEqual(fetched, before)) return project;
 
@@ -155,6 +164,21 @@ export class Projects {
 
   wording(project?: Project): Wording {
     return wording(project?.options.locale ?? this.core.settings.locale);
+  }
+
+  private async moveHere(project: Project, onProgress?: (percent: number) => void): Promise<void> {
+    const { cluster, store, jobs } = this.core;
+    const { id: projectId, source } = project;
+    const { machine } = cluster.self;
+    await this.sync({ ...project, machine }, onProgress);
+    await store.write(async (tx) => {
+      await tx.update(tables.projects, { id: projectId }, { machine });
+      if (source.kind !== "folder") return;
+      // The snapshots of a folder were only ever on its machine.
+      await tx.update(tables.workspaces, { projectId }, { baseSha: null, headSha: null });
+      await tx.update(tables.turns, { projectId }, { snapshot: null });
+    });
+    await Promise.all([jobs.recover(Number.MAX_SAFE_INTEGER), ...this.moveListeners.map((listener) => listener())]);
   }
 
   private async firstSync(project: Located, onProgress?: (percent: number) => void): Promise<Fetched> {

@@ -65,6 +65,7 @@ export class Turns {
   ) {
     const { cluster, store } = context.core;
     const runner = (this.runner = new Runner(context));
+    context.projects.onMove(() => runner.recover());
     context.approvals.define(toolApproval);
     context.approvals.define(agentQuestion);
     this.stops = cluster.topic<{ id: string; threadId: string; by: string }>("stop", ({ id, threadId, by }) => {
@@ -124,8 +125,9 @@ export class Turns {
     if (!request.runId) tx.insert(tables.runs, { ...run, kind: "mention", chat: turn.chat });
 
     const card = new TurnCard(this.context, scope);
+    const waiting = thread.leaseOwner === nobody ? "noMachine" : "queued";
     if (lease && !here) await this.runner.summon(tx, owner, lease, card);
-    else await card.show(tx, card.live(here ? "working" : "queued"), { progress: here, first: true });
+    else await card.show(tx, card.live(here ? "working" : waiting), { progress: here, first: true });
     if (lease && here)
       tx.onCommit(() => this.runner.launch({ ...scope, lease, card, past: stored ? "thread" : "none" }));
     return thread;
