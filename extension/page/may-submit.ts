@@ -1,3 +1,4 @@
+import { linkActs } from "../../src/browser/acting-link.ts";
 import type { Key } from "../../src/browser/protocol.ts";
 import { takesText } from "./fields.ts";
 import { lineage } from "./tree.ts";
@@ -13,7 +14,12 @@ export function clickMaySubmit(hit: Element): boolean {
     each instanceof HTMLLabelElement && each.control ? [each, each.control] : each,
   );
   if (around.some((element) => element.matches(acts))) return true;
-  return !around.some((element) => element.matches(chooses) || linkOf(element));
+  return !around.some((element) => element.matches(chooses) || onlyLeads(element));
+}
+
+function onlyLeads(element: Element): boolean {
+  const address = linkOf(element);
+  return address !== undefined && !linkActs(element.textContent ?? "", address);
 }
 
 export function keyMaySubmit(element: Element, key: Key): boolean {

@@ -1,5 +1,6 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { linkActs } from "../../src/browser/acting-link.ts";
 import { isConsole } from "../../src/browser/console-site.ts";
 import { compare } from "../../src/browser/read-back.ts";
 import { Relay } from "../../src/browser/relay.ts";
@@ -27,6 +28,24 @@ test("fields that take secrets are known by their words", () => {
   ];
   const ordinary = ["Passenger", "Passport", "Postal code", "Shipping", "Card title", "订单号", "项目编码"];
   expect([...secret, ...ordinary].filter(namesSecret)).toEqual(secret);
+});
+
+test("a link that acts is known by its label or its address", () => {
+  const acts = ([text, path]) => linkActs(text, `https://oa.example.com${path}`);
+  const acting = [
+    [" Delete ", "/x?op=3"],
+    ["驳回", "/x"],
+    ["✕", "/claims/7/delete"],
+    ["OK", "/flow.do?method=doApprove"],
+    ["Bye", "/users/sign_out"],
+  ];
+  const leading = [
+    ["Deleted items", "/mail/deleted"],
+    ["已提交", "/claims?state=submitted"],
+    ["How to delete a branch", "/wiki/how-to-delete-a-branch"],
+    ["Models", "/models"],
+  ];
+  expect([...acting, ...leading].filter(acts)).toEqual(acting);
 });
 
 test("a card number is hidden however it is grouped, and other numbers are not", () => {

@@ -133,7 +133,8 @@ test("frames and shadow roots work; hidden submits, other sites and the console 
   expect(await page.getByLabel("昵称").inputValue()).toBe("老王");
   expect(await agent.use("click", { role: "link" })).toContain("Several elements match");
 
-  expect(await agent.use("click", { name: "Delete" })).toContain("which was blocked");
+  expect(await agent.use("click", { name: "Tidy" })).toContain("which was blocked");
+  expect((await asking("click", { name: "Fine" }, "Submit this", "Reject")).result).toContain("did not approve");
   expect(await agent.use("select", { name: "Sort", option: "New" })).toContain("which was blocked");
   expect(site.claims).toEqual([]);
   await agent.use("scroll", { direction: "down" });

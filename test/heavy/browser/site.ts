@@ -27,7 +27,7 @@ const pages = (site) => ({
     <script>customElements.define("user-card", class extends HTMLElement { connectedCallback() {
       this.attachShadow({ mode: "open" }).innerHTML = "<label>昵称 <input></label>"; } });</script>
     <iframe srcdoc="<label>Inline <input></label>"></iframe>
-    <a id="delete" href="/widgets">Delete</a>
+    <a id="delete" href="/widgets">Tidy</a> <a href="/widgets?do=approve">Fine</a>
     <script>document.getElementById("delete").addEventListener("click", (event) => {
       event.preventDefault(); fetch("/claims", { method: "POST", body: "deleted" }); });</script>
     <select aria-label="Sort" form="sorting" onchange="this.form.submit()"><option>Old<option>New</select>
