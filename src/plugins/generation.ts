@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { type AdapterHost, messageOf, type PluginEntry, Problem } from "../model/index.ts";
+import { type AdapterHost, messageOf, type PluginEntry, Problem, type Secrets } from "../model/index.ts";
 import type { Core, PluginState, Services } from "../services/index.ts";
 import { importPlugin } from "./import-plugin.ts";
 import type { Plugin } from "./plugin.ts";
@@ -43,8 +43,7 @@ export async function stageGeneration(entries: PluginEntry[], builtIn: Names, ha
         "A plugin could not be loaded",
       );
       await discard(loaded);
-      const why = error instanceof Problem ? error : new Problem((t) => t.plugin.threw(secrets.scrub(causeOf(error))));
-      staged.push({ ...loaded, added: noAdditions(), error: why });
+      staged.push({ ...loaded, added: noAdditions(), error: loadProblem(error, secrets) });
     }
   }
   return staged;
@@ -96,8 +95,10 @@ function namesIn({ commands, tools, backends, adapters, automations }: Additions
   };
 }
 
-function causeOf(error: unknown): string {
-  return messageOf(error).replace(/\?load=\w+/g, "");
+/** Why a plugin could not be loaded, for people. */
+export function loadProblem(error: unknown, secrets: Secrets): Problem {
+  if (error instanceof Problem) return error;
+  return new Problem((t) => t.plugin.threw(secrets.scrub(messageOf(error).replace(/\?load=\w+/g, ""))));
 }
 
 async function inTime(work: Promise<void> | undefined): Promise<void> {

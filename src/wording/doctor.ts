@@ -5,7 +5,14 @@ export type DoctorWords = (typeof doctor)["en"];
 /** What `deckhand doctor` prints, besides the checks of credentials that it shares with the console. */
 export const doctor = translated(
   {
-    sections: { machine: "This machine", backends: "Backends", slack: "Slack", feishu: "Feishu", gitlab: "GitLab" },
+    sections: {
+      machine: "This machine",
+      backends: "Backends",
+      slack: "Slack",
+      feishu: "Feishu",
+      gitlab: "GitLab",
+      plugins: "Plugins",
+    },
     subjects: {
       scopes: "the scopes",
       events: "the events",
@@ -40,6 +47,8 @@ export const doctor = translated(
     noPlatform: "No platform is set up.",
     noBackend: "No backend is set up, so no turn can run.",
     setUpFix: "Add one in config.yaml or the console. `deckhand init` writes a first config.",
+    pluginLoads: (name: string) => `${name} loads, and its config is valid. Its setup was not run.`,
+    pluginFix: "Correct that, or take it out of `plugins` in config.yaml. Until then, a start leaves it out.",
 
     hasScopes: "The app has the scopes that it needs.",
     needsScopes: (scopes: string[]) => `The bot cannot work without these scopes: ${scopes.join(", ")}.`,
@@ -65,7 +74,8 @@ export const doctor = translated(
     expiresFix: "Make a new one with the api scope, and put it in gitlab.token before then.",
     projectFix: "Check the path, and add the bot's account to the project as a Developer or Maintainer.",
     hookWorks: (path: string) => `The webhook of ${path} is on.`,
-    noHook: (path: string) => `${path} has no webhook of its own for Deckhand.`,
+    noHook: (path: string) =>
+      `${path} has no webhook of its own for Deckhand. With none, news comes by polling, up to a minute late.`,
     hookLacks: (path: string, events: string[]) => `The webhook of ${path} does not send ${events.join(", ")}.`,
     hookFix: (address: string) =>
       `Under Settings > Webhooks, send comments, merge request events and pipeline events to ${address} on this server, with gitlab.webhookSecret as the token.`,
@@ -75,7 +85,7 @@ export const doctor = translated(
     hookUnreadFix: "Only a Maintainer can read webhooks. Look under the project's Settings > Webhooks.",
   },
   {
-    sections: { machine: "本机", backends: "后端", slack: "Slack", feishu: "飞书", gitlab: "GitLab" },
+    sections: { machine: "本机", backends: "后端", slack: "Slack", feishu: "飞书", gitlab: "GitLab", plugins: "插件" },
     subjects: { scopes: "权限", events: "事件订阅", connections: "是否有第二个实例", expiry: "令牌有效期" },
     levels: { good: "正常", warning: "警告", fault: "故障" },
     fix: (fix) => `解决：${fix}`,
@@ -105,6 +115,8 @@ export const doctor = translated(
     noPlatform: "尚未配置任何平台。",
     noBackend: "尚未配置后端，无法进行对话。",
     setUpFix: "请在 config.yaml 或控制台中添加。`deckhand init` 可以生成第一份配置。",
+    pluginLoads: (name) => `${name} 可以加载，配置有效。未运行它的 setup。`,
+    pluginFix: "请修正，或把它从 config.yaml 的 `plugins` 中去掉。在此之前，启动时会跳过它。",
 
     hasScopes: "应用已具备所需权限。",
     needsScopes: (scopes) => `缺少以下权限，机器人无法工作：${scopes.join("、")}。`,
@@ -127,7 +139,7 @@ export const doctor = translated(
     expiresFix: "请在此之前创建带有 api 权限的新令牌，并填入 gitlab.token。",
     projectFix: "请核对路径，并把机器人的账号以 Developer 或 Maintainer 身份加入项目。",
     hookWorks: (path) => `${path} 的 Webhook 已启用。`,
-    noHook: (path) => `${path} 自身没有指向 Deckhand 的 Webhook。`,
+    noHook: (path) => `${path} 自身没有指向 Deckhand 的 Webhook。没有 Webhook 时靠轮询获知变化，最多延迟一分钟。`,
     hookLacks: (path, events) => `${path} 的 Webhook 没有发送 ${events.join("、")}。`,
     hookFix: (address) =>
       `请在 Settings > Webhooks 中把评论、合并请求和流水线事件发往本服务的 ${address}，令牌填 gitlab.webhookSecret。`,

@@ -43,6 +43,12 @@ export const plugin = translated(
       `The backend ${code(backend)} comes from the plugin ${code(name)}, which is off in this project. An admin can turn it on, or \`/thread new --backend B\` uses another.`,
 
     threw: (cause: string) => code(cause),
+    noFile: "There is no such file. A path under `plugins` starts at the folder of config.yaml.",
+    noDefaultExport: "It has no default export. Write `export default definePlugin({ name, setup(bot) { … } })`.",
+    notAModule:
+      "It must be an ES module. Use `import` and `export default`, in place of `require` and `module.exports`.",
+    syntax: (cause: string, file: string) =>
+      `${code(cause)}. To find the line, run ${code(`node --check --input-type=module < ${file}`)}.`,
     badConfig: (flaws: string[]) => `Correct its entry in config.yaml: ${all(flaws)}`,
     malformed: (flaws: string[]) => `Correct its code: ${all(flaws)}`,
     twice: (name: string) => `An earlier plugin is also named ${code(name)}. Keep one.`,
@@ -86,6 +92,11 @@ export const plugin = translated(
       `后端 ${code(backend)} 来自插件 ${code(name)}，该插件在本项目中未启用。可请管理员启用，或用 \`/thread new --backend B\` 换一个后端。`,
 
     threw: (cause) => code(cause),
+    noFile: "没有这个文件。`plugins` 中的路径从 config.yaml 所在目录算起。",
+    noDefaultExport: "它没有默认导出。请写成 `export default definePlugin({ name, setup(bot) { … } })`。",
+    notAModule: "它必须是 ES 模块。请用 `import` 和 `export default`，不要用 `require` 和 `module.exports`。",
+    syntax: (cause, file) =>
+      `${code(cause)}。运行 ${code(`node --check --input-type=module < ${file}`)} 可找到出错的行。`,
     badConfig: (flaws) => `请修正它在 config.yaml 中的配置：${all(flaws, "、")}`,
     malformed: (flaws) => `请修正它的代码：${all(flaws, "、")}`,
     twice: (name) => `前面已有名为 ${code(name)} 的插件，请只保留一个。`,

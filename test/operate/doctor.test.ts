@@ -56,3 +56,29 @@ test("it finds an old git and a missing sandbox", async () => {
   expect(await program.exited).toBe(1);
   expect(faultsIn(program.stdout).join()).toMatch(/2\.9\.5 is too old[^]*2\.31[^]*no sandbox[^]*bubblewrap/);
 });
+
+test("it names what is wrong with each plugin, and runs no setup", async () => {
+  const cwd = scratchFolder();
+  const sound = `import { z } from "deckhand";
+    export default { name: "sound", config: z.object({ url: z.url() }), setup() { process.exit(7); } };`;
+  const plugins = {
+    "sound.mjs": sound,
+    "named.mjs": sound.replace("default", "const plugin ="),
+    "typo.mjs": `${sound})`,
+    "old.cjs": `const { definePlugin } = require("deckhand");`,
+    "throws.mjs": `throw new Error("Refused: plugin-token-123");`,
+  };
+  for (const [name, text] of Object.entries(plugins)) writeFileSync(join(cwd, name), text);
+  const config = { url: "https://ci.example.com", token: "plugin-token-123" };
+  const entries = [...[...Object.keys(plugins), "gone.js"].map((use) => ({ use, config })), "sound.mjs"];
+  writeFileSync(
+    join(cwd, "config.yaml"),
+    stringify({ server: { port: 0 }, plugins: entries }, { aliasDuplicateObjects: false }),
+  );
+
+  const { status, output } = await deckhand(cwd, "doctor");
+  expect([status, output]).toEqual([1, expect.stringContaining("sound loads")]);
+  const causes = ["no default export", "node --check", "ES module", "Refused", "no such file", "config.url"];
+  expect(faultsIn(output)).toEqual(causes.map((cause) => expect.stringContaining(cause)));
+  expect(output).not.toContain(config.token);
+});
