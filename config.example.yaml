@@ -9,6 +9,7 @@ locale: en # en | zh-CN
 server:
   host: 127.0.0.1
   port: 4096
+  # password: ${DECKHAND_PASSWORD} # for the console and the API; default: one that the first start makes
   # publicUrl: https://bot.example.com # where GitLab can reach this server
 
 # database:
@@ -47,6 +48,7 @@ sandbox: auto # auto | required | off
 
 limits:
   concurrentTurns: 256
+  queuedRuns: 5000 # for each automation, and for each project's tasks
   turnMinutes: 60
 
 retention: # days, or forever; see docs/operations.md
@@ -71,10 +73,14 @@ review:
 merge:
   approvals: 1
   selfApproval: false
+#   allowFailedPipeline: true # default: a failed pipeline stops the merge
 #   approvers: ["slack:U01", "gitlab:maya"] # default: any maintainer
 #   squash: true # this and the next default to GitLab's choice
 #   deleteSourceBranch: true
 #   branches: { "release/*": { approvals: 2 } }
+
+# Daily limits on what models may cost; default: none. See docs/governance.md.
+# budgets: { projectDailyUsd: 50, userDailyUsd: 10 }
 
 # See docs/plugins.md.
 # plugins:
@@ -89,3 +95,10 @@ merge:
 #     members: { "slack:U02": developer }
 #     setup: npm ci
 #     merge: { approvals: 2 }
+
+# See docs/automations.md and docs/triggers.md.
+# automations:
+#   - name: standup
+#     project: shop
+#     prompt: Summarise yesterday's commits.
+#     triggers: [{ cron: "0 9 * * 1-5" }]

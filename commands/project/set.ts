@@ -46,6 +46,7 @@ const policy = {
       .transform((typed) => (fold(typed) === "anyone" ? [] : (typed.normalize("NFKC").match(/[^\s,、]+/g) ?? [typed])))
       .pipe(z.array(person)),
   },
+  "merge.allowFailedPipeline": { role: "admin", ...onOrOff },
   "merge.squash": { role: "admin", ...onOrOff },
   "merge.deleteSourceBranch": { role: "admin", ...onOrOff },
 } satisfies Settable<{ [Key in keyof MergePolicy as `merge.${Key}`]: MergePolicy[Key] }>;

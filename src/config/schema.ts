@@ -166,6 +166,7 @@ const mergePolicy = {
   selfApproval: flag.optional(),
   // Left out, the list is inherited, which an empty one is not.
   approvers: list(person).unwrap().optional(),
+  allowFailedPipeline: flag.optional(),
   squash: flag.optional(),
   deleteSourceBranch: flag.optional(),
 };
@@ -213,6 +214,7 @@ export const configSchema = section({
   sandbox: oneOf(["auto", "required", "off"]).default("auto"),
   limits: section({
     concurrentTurns: integer(1, 100_000).default(256),
+    queuedRuns: integer(1, 1_000_000).default(5000),
     turnMinutes: amount
       .refine((minutes) => minutes > 0 && minutes <= 10_080, "must be above 0 and at most 10080.")
       .default(60),

@@ -1,6 +1,6 @@
 import type { WebSocket, WebSocketServer } from "ws";
 import { z } from "zod";
-import { KeyedQueue, messageOf, type Settings } from "../model/index.ts";
+import { atLeast, KeyedQueue, messageOf, type Settings } from "../model/index.ts";
 import { wording } from "../wording/index.ts";
 import { authenticate, bearerIn, checkSite } from "./guard.ts";
 import { valid } from "./handle.ts";
@@ -53,7 +53,11 @@ function follow(socket: WebSocket, { services, secrets, log }: Instance, token: 
     while (socket.readyState === socket.OPEN) {
       const caller = await credentials.authenticate(token);
       if (!caller) return socket.close(closeCodes.signedOut, "The token has ended");
-      const more = await activity.after(seq, await access.projects(caller), caller.person);
+      const more = await activity.after(seq, {
+        person: caller.person,
+        projects: await access.projects(caller),
+        seesResults: async (project) => atLeast((await access.actor(caller, project)).rank, "developer"),
+      });
       if (more.seq === seq) return;
       for (const news of more.news) await send(news);
       ({ seq } = more);

@@ -36,7 +36,7 @@ export interface Settings {
   mcp: { servers: Record<string, McpServerSettings> };
   tunnel?: TunnelSettings;
   sandbox: "auto" | "required" | "off";
-  limits: { concurrentTurns: number; turnMinutes: number; idleWorkspaceHours: number };
+  limits: { concurrentTurns: number; queuedRuns: number; turnMinutes: number; idleWorkspaceHours: number };
   retention: RetentionSettings;
   delivery: DeliverySettings;
   review: { auto: boolean; maxFindings: number };
@@ -85,6 +85,8 @@ export interface MergePolicy {
   selfApproval: boolean;
   /** If any are named, only they count. */
   approvers: string[];
+  /** Approvers may merge over a pipeline that had failed before they were asked. */
+  allowFailedPipeline?: boolean;
   /** These two are left to GitLab unless set. */
   squash?: boolean;
   deleteSourceBranch?: boolean;

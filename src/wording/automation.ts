@@ -51,7 +51,10 @@ export const automation = translated(
     skipped: {
       overlap: (run: string) => `Skipped: run ${code(run)} had not ended.`,
       paused: "Skipped: the automation is paused.",
+      queueFull: "Skipped: its queue was full (`limits.queuedRuns`).",
     },
+    queueFull: (most: number) =>
+      `Nothing was queued: the queue is at its limit of ${most}. Try again when some runs have ended, or raise \`limits.queuedRuns\`.`,
 
     param: {
       unknown: (name: string, names: string[]) =>
@@ -62,7 +65,8 @@ export const automation = translated(
       notAPair: (word: string) => `Write ${code(word)} as \`key=value\`, with quotes around a value that has spaces.`,
     },
     invalid: (flaws: string[]) => `That automation is not valid:\n\n${bullets(flaws.map(literal))}`,
-    unknown: (name: string, names: string[]) => `This project has no automation ${code(name)}. It has: ${all(names)}.`,
+    unknown: (name: string, names: string[]) =>
+      `This project has no automation ${code(name)}. It has: ${all(names)}. To make one from a prompt, send \`/automation add NAME PROMPT\`.`,
     unknownAnywhere: (name: string) => `None of your projects has an automation ${code(name)}.`,
     triggersApart: "Leave `triggers` out, and add each through `/api/triggers`.",
     inFile: (name: string) => `${code(name)} is defined in config.yaml or in code, and can be changed only there.`,
@@ -123,7 +127,12 @@ export const automation = translated(
     stageGone: (stage) => `阶段 ${code(stage)} 的代码已不再加载。`,
     pausedAfter: (name, failures) =>
       `${code(name)} 已连续失败 ${failures} 次，触发器已暂停。排除原因后请执行 ${code(`/automation resume ${name}`)}。`,
-    skipped: { overlap: (run) => `已跳过：运行 ${code(run)} 尚未结束。`, paused: "已跳过：该自动化任务已暂停。" },
+    skipped: {
+      overlap: (run) => `已跳过：运行 ${code(run)} 尚未结束。`,
+      paused: "已跳过：该自动化任务已暂停。",
+      queueFull: "已跳过：队列已满（`limits.queuedRuns`）。",
+    },
+    queueFull: (most) => `未加入队列：队列已达上限 ${most}。请等部分运行结束后再试，或调高 \`limits.queuedRuns\`。`,
 
     param: {
       unknown: (name, names) => `没有参数 ${code(name)}。可用参数：${all(names) || "无"}。`,
@@ -133,7 +142,8 @@ export const automation = translated(
       notAPair: (word) => `请把 ${code(word)} 写成 \`key=value\`，带空格的值要加引号。`,
     },
     invalid: (flaws) => `该自动化任务的定义有误：\n\n${bullets(flaws.map(literal))}`,
-    unknown: (name, names) => `本项目没有自动化任务 ${code(name)}。现有：${all(names)}。`,
+    unknown: (name, names) =>
+      `本项目没有自动化任务 ${code(name)}。现有：${all(names)}。可用 \`/automation add NAME PROMPT\` 从提示词创建。`,
     unknownAnywhere: (name) => `你的项目中都没有自动化任务 ${code(name)}。`,
     triggersApart: "请去掉 `triggers`，改用 `/api/triggers` 逐个添加。",
     inFile: (name) => `${code(name)} 定义在 config.yaml 或代码中，只能在那里修改。`,

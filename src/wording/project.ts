@@ -25,12 +25,16 @@ export const project = translated(
     branchAt: (branch: string, sha?: string) => `${code(branch)}${sha ? ` at ${code(sha)}` : ", with no commits yet"}`,
     inPlace: "None: turns work directly in the folder",
     reviewMode: (auto: boolean): string => (auto ? "Automatic" : "On request"),
-    mergePolicy: ({ approvals, approvers, selfApproval, squash, deleteSourceBranch }: MergePolicy, branch?: string) =>
+    mergePolicy: (
+      { approvals, approvers, selfApproval, allowFailedPipeline, squash, deleteSourceBranch }: MergePolicy,
+      branch?: string,
+    ) =>
       [
         branch && `into ${code(branch)}: `,
         `${approvals} ${approvals === 1 ? "approval" : "approvals"}`,
         approvers.length > 0 && ` from ${approvers.map(code).join(" or ")}`,
         selfApproval && ", one's own included",
+        allowFailedPipeline && ", even if the pipeline has failed",
         squash && ", squashed",
         deleteSourceBranch && ", source branch deleted",
       ]
@@ -45,7 +49,7 @@ export const project = translated(
     webhookNeeds: (keys: string[]) =>
       `Set ${keys.map(code).join(" and ")} in config.yaml and bind again, and I will register it.`,
     webhookByHand: (why: string, url: string) =>
-      `Reviews need a GitLab webhook, and I could not add one. ${why}\n\nOr add it under Settings → Webhooks: URL ${code(url)}, the secret token from \`gitlab.webhookSecret\`, and merge request, comment and pipeline events.`,
+      `I could not add a GitLab webhook, so I will look for merge requests and comments once a minute. With one, I hear of them at once, and of failed pipelines too. ${why}\n\nOr add it under Settings → Webhooks: URL ${code(url)}, the secret token from \`gitlab.webhookSecret\`, and merge request, comment and pipeline events.`,
     unknownSource: (given: string) =>
       `No project is named ${code(given)}. Give a GitLab path such as \`group/shop\`, a git URL, or a local path that starts with \`/\` or \`./\`.`,
     needsGitLab: (path: string) =>
@@ -108,12 +112,13 @@ export const project = translated(
     branchAt: (branch, sha) => `${code(branch)}${sha ? `，位于 ${code(sha)}` : "，还没有提交"}`,
     inPlace: "无：直接在该目录中工作",
     reviewMode: (auto) => (auto ? "自动" : "按需"),
-    mergePolicy: ({ approvals, approvers, selfApproval, squash, deleteSourceBranch }, branch) =>
+    mergePolicy: ({ approvals, approvers, selfApproval, allowFailedPipeline, squash, deleteSourceBranch }, branch) =>
       [
         branch && `合并到 ${code(branch)}：`,
         `需 ${approvals} 人批准`,
         approvers.length > 0 && `（限 ${approvers.map(code).join("、")}）`,
         selfApproval && "，可自己批准",
+        allowFailedPipeline && "，流水线失败也可合并",
         squash && "，压缩提交",
         deleteSourceBranch && "，删除源分支",
       ]
@@ -127,7 +132,7 @@ export const project = translated(
     webhookRegistered: "GitLab webhook 已注册。",
     webhookNeeds: (keys) => `请在 config.yaml 中设置 ${keys.map(code).join(" 和 ")} 后重新绑定，我会自动注册。`,
     webhookByHand: (why, url) =>
-      `评审需要 GitLab webhook，但我没能添加。${why}\n\n也可在 Settings → Webhooks 中手动添加：URL 填 ${code(url)}，Secret token 填 \`gitlab.webhookSecret\` 的值，并勾选合并请求、评论和流水线事件。`,
+      `我没能添加 GitLab webhook，因此会每分钟查看一次合并请求和评论。有了 webhook，我能立即收到它们，还能得知流水线失败。${why}\n\n也可在 Settings → Webhooks 中手动添加：URL 填 ${code(url)}，Secret token 填 \`gitlab.webhookSecret\` 的值，并勾选合并请求、评论和流水线事件。`,
     unknownSource: (given) =>
       `没有名为 ${code(given)} 的项目。请给出 GitLab 路径（如 \`group/shop\`）、git 地址，或以 \`/\`、\`./\` 开头的本地路径。`,
     needsGitLab: (path) =>

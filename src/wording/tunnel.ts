@@ -15,6 +15,8 @@ export const tunnel = translated(
     failed: (cause: string) => `The tunnel is down: ${code(cause)}. Deckhand keeps trying.`,
     ended: "The tunnel has dropped. Deckhand is opening it again.",
     summary: "Get a link that signs you in to the console",
+    notForGuests: (ref: string) =>
+      `The console shows every thread of the project, so a guest needs a role there first. A maintainer can give one with \`/member add ${ref} viewer\`.`,
     askPrivately:
       "Whoever opens a sign-in link acts as you, so send me `/console` as a direct message in Slack or Feishu.",
     link: (url: string) =>
@@ -32,6 +34,8 @@ export const tunnel = translated(
     failed: (cause) => `隧道未连通：${code(cause)}。Deckhand 会继续重试。`,
     ended: "隧道已断开，Deckhand 正在重新连接。",
     summary: "获取控制台的登录链接",
+    notForGuests: (ref) =>
+      `控制台会显示项目的所有会话，访客需要先获得角色。维护者可用 \`/member add ${ref} viewer\` 授予。`,
     askPrivately: "打开登录链接的人将以你的身份操作，请在 Slack 或飞书中私聊我发送 `/console`。",
     link: (url) => `[打开控制台](${url})\n\n此链接 15 分钟内有效，只能以你本人的角色登录一次。请勿转发。`,
     localOnly: "它只能在运行 Deckhand 的机器上打开。管理员可以在控制台中开启隧道。",

@@ -55,7 +55,7 @@ describe("defaults", () => {
       admins: [],
       backends: {},
       sandbox: "auto",
-      limits: { concurrentTurns: 256, turnMinutes: 60, idleWorkspaceHours: 72 },
+      limits: { concurrentTurns: 256, queuedRuns: 5000, turnMinutes: 60, idleWorkspaceHours: 72 },
       routing: [],
       mcp: { servers: {} },
       automations: [],
@@ -161,7 +161,7 @@ describe("a mistake is named with its line, key and fix", () => {
     ["slak:", ':1: slak: unknown key. Did you mean "slack"?'],
     [
       "merge: { colour: red }",
-      ":1: merge.colour: unknown key. Use one of: approvals, selfApproval, approvers, squash, deleteSourceBranch, branches.",
+      ":1: merge.colour: unknown key. Use one of: approvals, selfApproval, approvers, allowFailedPipeline, squash, deleteSourceBranch, branches.",
     ],
     ["server:\n  port: 70000", ":2: server.port: must be a whole number from 0 to 65535."],
     ["server:\n  host: localhost:80", ":2: server.host: must be an address alone"],

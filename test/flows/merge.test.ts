@@ -190,6 +190,21 @@ test("two approvals wait for the pipeline across a restart, and a failed one sto
   await card.shows("It was merged");
 });
 
+test("a pipeline that had already failed stops the merge, unless an admin has allowed that", async () => {
+  const { channel, openMr, mergeCalls, admin, dev, lead } = await mergingTeam("slack");
+  await (await openMr()).setPipeline("failed");
+  const refused = await (await channel.say(dev, "/merge !1")).shows("The pipeline failed");
+  await refused.click(lead, "Approve");
+  await endsUnmerged(refused, "pipeline failed");
+  expect(mergeCalls()).toEqual([]);
+
+  await (await channel.say(lead, "/project set merge.allowFailedPipeline on")).shows("only an admin");
+  await (await channel.say(admin, "/project set merge.allowFailedPipeline on --branch main")).shows("is now");
+  const allowed = await (await channel.say(dev, "/merge !1")).shows("merges it all the same");
+  await allowed.click(lead, "Approve");
+  await allowed.shows("It was merged");
+});
+
 test("a lost reply, an outage or a crash in mid-merge ends in one merge and a true card", async () => {
   const { channel, bot, gitlab, shop, openMr, mergeCalls, dev, lead } = await mergingTeam("slack");
   async function approve(fault) {

@@ -2,7 +2,7 @@ import { createHmac } from "node:crypto";
 import { expect, test } from "vitest";
 import { Conversation, until } from "../../src/testing/index.ts";
 import { Loopback } from "../../src/testing/loopback.ts";
-import { listen, signIn } from "../support/api.ts";
+import { Api, listen, signIn } from "../support/api.ts";
 import { heldAnswer, simulated, team } from "../support/team.ts";
 
 const results = (events) => events.of("hand").flatMap(({ data }) => data.hand_result ?? []);
@@ -234,4 +234,47 @@ test("a credential in a command reaches it, and is in no card or reply", async (
   const { body } = await (await signIn(bot)).get("/api/hands/deploy");
   expect(card.text + JSON.stringify(body)).not.toContain(env.DEPLOY_TOKEN);
   expect(body.stages[0].run).toContain("wc -c");
+});
+
+test("a full queue refuses more until a run has ended, and holds up no other queue", async () => {
+  const { api, bot, model, reaches } = await served({
+    limits: { queuedRuns: 2, concurrentTurns: 1 },
+    automations: [
+      { name: "triage", prompt: "Why?", triggers: [{ webhook: "alerts", secret: "alert-secret" }] },
+      { name: "other", prompt: "And?" },
+    ],
+  });
+  const { reply, release } = heldAnswer("Looking.");
+  model.reply(reply);
+  const alert = (body) => new Api(bot).post("/webhooks/alerts/", body, { "x-deckhand-secret": "alert-secret" });
+  const enqueue = () => api.post("/enqueue", { message: "Tidy up", project: "shop" });
+  const first = await alert({ n: 1 });
+  await reaches(first.body.id, "running");
+  const taken = [await alert({ n: 2 }), await enqueue(), await enqueue(), await api.post("/api/hands/other/activate")];
+  expect(taken.map(({ status }) => status)).toEqual([202, 202, 202, 202]);
+
+  for (const { status, body } of [await alert({ n: 3 }), await api.post("/api/hands/triage/activate"), await enqueue()])
+    expect([status, body.error.message]).toEqual([429, expect.stringContaining("limit of 2")]);
+  expect((await api.get("/api/runs")).body.items).toHaveLength(5);
+
+  release();
+  await reaches(first.body.id, "completed");
+  expect((await alert({ n: 3 })).status).toBe(202);
+});
+
+test("below developer, the list of hands and the socket show how a run ended, but not what it said", async () => {
+  const { api, model } = await served({ automations: [{ name: "payroll", prompt: "Add it up." }] });
+  const clients = [await api.withToken("developer", "shop"), await api.withToken("contributor", "shop")];
+  const sockets = await Promise.all(clients.map((client) => listen(client)));
+  model.reply("42 in all.");
+  await api.post("/api/hands/payroll/activate");
+
+  for (const [index, output] of ["42 in all.", null].entries()) {
+    const ended = await until(() => sockets[index].of("hand").find(({ data }) => data.hand_status === "completed"));
+    expect(ended.data.hand_result).toBe(output);
+    expect((await clients[index].get("/api/hands/payroll")).body.lastRun).toMatchObject({
+      status: "completed",
+      output,
+    });
+  }
 });

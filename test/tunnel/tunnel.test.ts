@@ -93,7 +93,7 @@ test("ngrok's SDK carries a request, reconnects after a drop, and reports a wron
 
 describe.each(chatPlatforms)("/console on %s", (platform) => {
   test("gives a link only in a direct chat, which signs its asker in once with their own role", async () => {
-    const { bot, chat, channel, dev, member } = await team(platform);
+    const { bot, chat, channel, lead, dev, member } = await team(platform);
     const stranger = Conversation.directWith(chat, member);
     expect((await stranger.say(member, "/console")).text).not.toContain("code=");
     const inGroup = await (await channel.say(member, "/console")).shows("direct message");
@@ -110,5 +110,12 @@ describe.each(chatPlatforms)("/console on %s", (platform) => {
       expect((await api.get("/api/projects")).body.items).toMatchObject([{ name: "shop", role }]);
       expect((await redeem()).status).toBe(401);
     }
+
+    const guest = chat.addUser("Gus", { guest: true });
+    const withGuest = Conversation.directWith(chat, guest);
+    await (await channel.say(guest, "/project show")).shows("shop");
+    await (await withGuest.say(guest, "/console")).shows("a guest needs a role");
+    await (await channel.say(lead, `/member add ${guest.ref} viewer`)).shows("viewer");
+    await (await withGuest.say(guest, "/console")).shows("#code=");
   });
 });

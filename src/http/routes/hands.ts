@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type AutomationDefinition, automationSchema, Problem, type Project } from "../../model/index.ts";
+import { type AutomationDefinition, atLeast, automationSchema, Problem, type Project } from "../../model/index.ts";
 import type { Listed } from "../../services/index.ts";
 import { listOf, pageOf, pageQuery } from "../lists.ts";
 import { defineRoute, type Route } from "../route.ts";
@@ -16,7 +16,7 @@ const automation = z
     workflow: z.boolean(),
     source: z.enum(["config", "stored", "code"]).describe("Only a stored one can be replaced or removed."),
     paused: z.boolean(),
-    lastRun: run.nullable(),
+    lastRun: run.nullable().describe("Below developer, it has no input, output, error or stages."),
     triggers: z.array(triggerResponse.omit({ params: true })),
   })
   .meta({ id: "Automation" });
@@ -26,11 +26,14 @@ async function describe({ services, caller }: Call, project: Project, listed: Li
   const last = await services.history.list({ viewer: caller.person, projects: [project], name: listed.name });
   const written = stages.map((stage) => ({ ...stage, run: typeof stage.run === "function" ? undefined : stage.run }));
   const triggers = await services.triggers.list({ projectIds: [project.id], automation: listed.name, limit: 100 });
+  const [lastRun] = await describeRuns(services, last);
+  const { rank } = await services.access.actor(caller, project);
+  const withheld = atLeast(rank, "developer") ? {} : { input: null, output: null, error: null, stages: undefined };
   return {
     ...rest,
     project: project.name,
     stages: written,
-    lastRun: (await describeRuns(services, last))[0] ?? null,
+    lastRun: lastRun ? { ...lastRun, ...withheld } : null,
     // A trigger's parameters are for maintainers, and this is for viewers too.
     triggers: triggers.map((trigger) => ({ ...triggerJson(trigger, project, services), params: undefined })),
   };

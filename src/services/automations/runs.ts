@@ -18,6 +18,7 @@ import type { Core } from "../core.ts";
 import type { Catalogue, Listed } from "./catalogue.ts";
 import { currentTurnId, type FlowRun, hasFlow } from "./flow-run.ts";
 import type { Flows } from "./flows.ts";
+import { isQueueFull, queueFull } from "./queue-limit.ts";
 
 /** Asking again under the same id gives the run that is there. */
 export interface RunRequest extends Partial<Pick<Flow, "origin" | "late" | "event" | "callback" | "wakes">> {
@@ -58,12 +59,16 @@ export class Runs {
     const deliverTo = request.deliverTo ?? automation.deliverTo;
     const draft = await this.draft({ ...request, deliverTo }, automation, checkParams(automation.params, params));
     const t = this.basics.projects.wording(project);
+    const full = await isQueueFull(this.core, project, name);
+    // A person or a webhook's sender can try again later. A schedule or GitLab cannot be told to.
+    if (full && (origin === "person" || origin === "webhook")) throw queueFull(this.core);
     return async (tx) => {
       const run = { ...structuredClone(draft), name };
       const overlaps =
         origin === "schedule" && (await tx.find(tables.runs, { projectId: project.id, name, finishedAt: IsNull() }));
       if (overlaps) this.recordSkipped(tx, run, t.automation.skipped.overlap(overlaps.id));
       else if (paused && origin !== "person") this.recordSkipped(tx, run, t.automation.skipped.paused);
+      else if (full) this.recordSkipped(tx, run, t.automation.skipped.queueFull);
       else await this.flows.open(tx, project, run, requiresApproval);
     };
   }
@@ -88,6 +93,7 @@ export class Runs {
     const { project } = request;
     if (message.length > longestMessage)
       throw new Problem((t) => t.automation.tooLong(longestMessage), "PARAM_INVALID");
+    if (await isQueueFull(this.core, project)) throw queueFull(this.core);
     const backend = threads.backendFor(project, engine ?? threads.route(project, message)?.backend);
     const stage = {
       name: "task",

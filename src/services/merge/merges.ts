@@ -148,7 +148,7 @@ export class Merges {
     const { iid, url, title, headSha: sha, targetBranch, pipeline, diff } = mr;
     if (mr.state === "merged") throw new Problem((t) => t.merge.alreadyMerged(iid));
     if (mr.state === "closed") throw new Problem((t) => t.merge.closed(iid));
-    const despitePipeline = hasFailed(pipeline);
+    const despitePipeline = hasFailed(pipeline) && Boolean(this.policies.of(project, targetBranch).allowFailedPipeline);
     const blocker = blockerOf({ despitePipeline }, mr);
     if (blocker && isHopeless(blocker)) throw new Problem((t) => t.merge.cannot(iid, t.merge.blocker(blocker)));
 

@@ -34,7 +34,7 @@ export function hasFailed(pipeline: Standing["pipeline"]): boolean {
   return pipeline?.status === "failed" || pipeline?.status === "canceled";
 }
 
-/** GitLab's blocker, or else a pipeline that failed after people were asked, even where GitLab would overlook it. */
+/** GitLab's blocker, or else a failed pipeline, even where GitLab would overlook it. */
 export function blockerOf({ despitePipeline }: Pick<Asked, "despitePipeline">, now: Standing): string | undefined {
   if (now.draft) return "draft_status";
   return now.blocker ?? (hasFailed(now.pipeline) && !despitePipeline ? "pipeline_failed" : undefined);

@@ -22,7 +22,7 @@ export interface Proposal {
   blocker?: string;
   /** On plain git, the target's last commit that it is known not to conflict with. */
   fits?: string;
-  /** The pipeline had failed before anyone was asked, so whoever approves knows it. */
+  /** The pipeline had failed before anyone was asked, so whoever approves knows it, and the policy allows that. */
   despitePipeline: boolean;
 }
 

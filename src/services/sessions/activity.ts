@@ -11,6 +11,12 @@ export interface News {
   data: object;
 }
 
+interface Watcher {
+  person: Person;
+  projects: Project[];
+  seesResults(project: Project): Promise<boolean>;
+}
+
 /** A turn's start is stored this much later, so that the commit does not hold up its first model request. */
 const announceAfterMs = 100;
 const batch = 500;
@@ -51,7 +57,7 @@ export class Activity {
   }
 
   /** Some of what came after `seq`, as far as this person may see it, and how far that reading got. */
-  async after(seq: number, projects: Project[], person: Person): Promise<{ news: News[]; seq: number }> {
+  async after(seq: number, watcher: Watcher): Promise<{ news: News[]; seq: number }> {
     const rows = await this.core.store.all(
       tables.events,
       { seq: MoreThan(seq) },
@@ -59,14 +65,19 @@ export class Activity {
     );
     const news: News[] = [];
     for (const { seq: at = 0, projectId, runId, part } of rows) {
-      const project = projects.find(({ id }) => id === projectId);
-      const told = project && (await this.describe(part, runId, person));
+      const project = watcher.projects.find(({ id }) => id === projectId);
+      const told = project && (await this.describe(part, runId, project, watcher));
       if (told) news.push({ seq: at, type: told.type, data: { project: project.name, ...told.data } });
     }
     return { news, seq: rows.at(-1)?.seq ?? seq };
   }
 
-  private async describe(event: RunEvent, run_id: string, person: Person): Promise<Omit<News, "seq"> | undefined> {
+  private async describe(
+    event: RunEvent,
+    run_id: string,
+    project: Project,
+    { person, seesResults }: Watcher,
+  ): Promise<Omit<News, "seq"> | undefined> {
     const { store } = this.core;
     const run =
       event.type === "run" || event.type === "stage" ? await store.find(tables.runs, { id: run_id }) : undefined;
@@ -86,7 +97,7 @@ export class Activity {
         if (event.workflow) return { type: "workflow", data: { run_id, workflow_id: name, step: null, status } };
         if (name === null) return { type: "task", data: { run_id, status } };
         const ended = status === "completed" || status === "failed";
-        const hand_result = ended ? (run?.error ?? run?.output ?? null) : null;
+        const hand_result = ended && (await seesResults(project)) ? (run?.error ?? run?.output ?? null) : null;
         return { type: "hand", data: { run_id, hand_name: name, hand_status: status, hand_result } };
       }
       default:
