@@ -4,6 +4,8 @@ import { largestFile } from "../store/index.ts";
 /** Providers take 5 MB of base64, which is this many bytes. */
 const largestImage = 3_750_000;
 const longestText = 100_000;
+const notUtf8 =
+  "[It is not UTF-8, so the text above has gaps. Convert the file first, as with `iconv -f GB18030` for Chinese from Windows.]\n";
 
 const imageSignatures = [
   ["image/png", /^\x89PNG/],
@@ -29,9 +31,10 @@ export async function attached(
   const words = new TextDecoder(content[0] === 0xff && content[1] === 0xfe ? "utf-16le" : "utf-8").decode(content);
   const binary = words.includes("\0");
   const shown = `\n<attachment name=${JSON.stringify(file.name)}>\n${clip(words, longestText)}\n</attachment>\n`;
-  if (!binary && words.length <= longestText && !words.includes("\uFFFD")) return { type: "text", text: shown };
+  const garbled = !binary && words.includes("\uFFFD");
+  if (!binary && !garbled && words.length <= longestText) return { type: "text", text: shown };
 
   const path = await keep({ name: file.name, content });
   const note = `\n[The whole attachment ${file.name}, of ${content.length} bytes, is in the workspace at ${path}]\n`;
-  return { type: "text", text: binary ? note : shown + note };
+  return { type: "text", text: binary ? note : shown + note + (garbled ? notUtf8 : "") };
 }

@@ -83,6 +83,11 @@ describe.each(chatPlatforms)("a thread's work on %s", (platform) => {
     expect(await until(() => chat.files[0])).toMatchObject({ name: "数据 1.zip", content });
     await card.shows("tokens in");
     expect(card.text).not.toContain("file changed");
+    expect(model.requests[0].lastUserText).not.toContain("UTF-8");
+
+    const gbk = Buffer.from("d6d0cec42c310a", "hex");
+    await (await channel.say(member, "and this", { files: [{ name: "表.csv", content: gbk }] })).shows("tokens in");
+    expect(model.requests.at(-1).lastUserText).toMatch(/workspace at[^]*not UTF-8[^]*iconv/);
   });
 });
 

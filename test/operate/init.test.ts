@@ -56,3 +56,13 @@ test("with no answers it writes a config that loads, and prints the manual's Sla
   expect(loadSettings({ cwd, env: {} }).file).toBe(join(cwd, "config.yaml"));
   expect(manifestIn(program.stdout)).toEqual(manifestIn(readFileSync("docs/slack.md", "utf8")));
 });
+
+test("it takes its answers in Chinese", async () => {
+  const cwd = scratchFolder();
+  const program = launch(["init"], { cwd });
+  program.child.stdin.end(["中文", "无", "否", "ｎ", "是", "不是地址", "", "跳过"].join("\n"));
+  expect(await program.exited).toBe(0);
+  expect(program.stdout).toMatch(/GitLab 地址[^]*没有通过检查[^]*已写入/);
+  expect(program.stdout).not.toMatch(/Type one of|请输入其中之一/);
+  expect(loadSettings({ cwd, env: {} }).locale).toBe("zh-CN");
+});

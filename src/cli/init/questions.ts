@@ -4,6 +4,16 @@ import type { Environment } from "../../config/environment.ts";
 import { among, uncurl } from "../../config/values.ts";
 import { init, type InitWords } from "../../wording/init.ts";
 
+const inChinese: Partial<Record<string, string[]>> = {
+  "zh-CN": ["中文", "简体中文"],
+  yes: ["是"],
+  no: ["否", "不"],
+  none: ["无"],
+  retry: ["重试"],
+  keep: ["保留"],
+  skip: ["跳过"],
+};
+
 /** Asks on a terminal, or reads a pipe a line an answer. An empty answer, or the end of the input, takes the default. */
 export class Questions {
   words: InitWords = init.en;
@@ -38,11 +48,11 @@ export class Questions {
     return uncurl(value.trim()) || preset;
   }
 
-  /** The first choice is the default, and a first letter will do. */
+  /** The first choice is the default. Its first letters will do, and so will its name in Chinese. */
   async choice<Choice extends string>(question: string, choices: readonly Choice[]): Promise<Choice> {
     for (;;) {
       const typed = (await this.text(`${question} (${choices.join("/")})`, choices[0])) ?? "";
-      const chosen = among(choices, typed) ?? choices.find((it) => among([it.charAt(0)], typed));
+      const chosen = choices.find((it) => among([it.slice(0, typed.length), it, ...(inChinese[it] ?? [])], typed));
       if (chosen) return chosen;
       console.log(this.words.choose(choices));
     }
