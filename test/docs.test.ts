@@ -50,7 +50,8 @@ test.each(samples)("the config sample at %s loads", (_, sample) => {
   const cwd = scratchFolder();
   writeFileSync(join(cwd, "config.yaml"), sample);
   const env = Object.fromEntries(Array.from(sample.matchAll(/\$\{(\w+)\}/g), ([, name]) => [name, "a-sample-value"]));
-  expect(() => loadSettings({ cwd, env: { ANTHROPIC_API_KEY: "a-sample-key", ...env } })).not.toThrow();
+  const shaped = { ANTHROPIC_API_KEY: "a-sample-key", DATABASE_URL: "postgres://db.example.com/deckhand" };
+  expect(() => loadSettings({ cwd, env: { ...env, ...shaped } })).not.toThrow();
 });
 
 test("the reference is current (`npx vitest run test/docs.test.ts -u` writes it)", async () => {

@@ -31,7 +31,6 @@ test("fields that take secrets are known by their words", () => {
 });
 
 test("a link that acts is known by its label or its address", () => {
-  const acts = ([text, path]) => linkActs(text, `https://oa.example.com${path}`);
   const acting = [
     [" Delete ", "/x?op=3"],
     ["驳回", "/x"],
@@ -45,7 +44,8 @@ test("a link that acts is known by its label or its address", () => {
     ["How to delete a branch", "/wiki/how-to-delete-a-branch"],
     ["Models", "/models"],
   ];
-  expect([...acting, ...leading].filter(acts)).toEqual(acting);
+  const found = [...acting, ...leading].filter(([text, path]) => linkActs(text, `https://oa.example.com${path}`));
+  expect(found).toEqual(acting);
 });
 
 test("a card number is hidden however it is grouped, and other numbers are not", () => {
