@@ -18,12 +18,16 @@ export class BotProcess {
   constructor(name, { profile }) {
     this.name = name;
     this.execArgv = ["--import", probe];
-    if (profile) this.execArgv.push("--cpu-prof", `--cpu-prof-dir=${bench}/profiles`, `--cpu-prof-name=${profile}`);
+    this.profile = profile ? join(bench, "profiles", profile) : "";
   }
 
   /** Resolves when it prints "ready". It gets none of the machine's keys. */
   start(folder) {
-    const options = { cwd: folder, env: { PATH: process.env.PATH, HOME: folder }, execArgv: this.execArgv };
+    const options = {
+      cwd: folder,
+      env: { PATH: process.env.PATH, HOME: folder, PROFILE: this.profile },
+      execArgv: this.execArgv,
+    };
     const child = (this.#child = fork(join(bench, "bots", `${this.name}.mjs`), { ...options, silent: true }));
     this.#exited = once(child, "exit");
     for (const stream of [child.stdout, child.stderr]) {

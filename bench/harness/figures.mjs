@@ -15,12 +15,20 @@ export const exactly =
   (wanted) =>
   ({ unit }) => ({ text: format(wanted, unit), holds: (value) => value === wanted });
 
-/** It is not judged in a run that leaves the floor out. */
-export const timesFloor =
+/** It is not judged in a run that leaves that bot out. */
+const times =
+  (name, figureOf) =>
   (factor) =>
-  ({ floor, unit }) => {
-    const text = `at most ${factor} x the floor`;
-    if (floor === undefined) return { text };
-    const limit = factor * floor;
+  ({ unit, ...context }) => {
+    const text = `at most ${factor} x ${name}`;
+    const limit = factor * figureOf(context);
+    if (Number.isNaN(limit)) return { text };
     return { text: `${text} (${format(limit, unit)})`, holds: (value) => Number.isFinite(value) && value <= limit };
   };
+
+export const timesFloor = times("the floor", ({ floor }) => floor);
+
+const timesChatSdk = times("Chat SDK", ({ chatSdk }) => chatSdk);
+
+/** Chat SDK runs only on Slack. */
+export const halfOfChatSdk = (context) => (context.platform === "slack" ? timesChatSdk(0.5)(context) : undefined);

@@ -10,3 +10,17 @@ process.on("message", () => {
 
 // No bot outlives the harness, and an orderly exit is what writes a profile.
 process.on("disconnect", () => process.exit());
+
+// `--cpu-prof` would let a worker thread's profile replace this one.
+if (process.env.PROFILE) {
+  const [{ Session }, fs, { dirname }] = await Promise.all(
+    ["inspector", "fs", "path"].map((name) => import(`node:${name}`)),
+  );
+  const session = new Session();
+  session.connect();
+  for (const method of ["Profiler.enable", "Profiler.start"]) session.post(method);
+  fs.mkdirSync(dirname(process.env.PROFILE), { recursive: true });
+  process.on("exit", () =>
+    session.post("Profiler.stop", (_, { profile }) => fs.writeFileSync(process.env.PROFILE, JSON.stringify(profile))),
+  );
+}

@@ -69,7 +69,7 @@ export class Stage {
     const folder = await mkdtemp(join(this.folder, "node-"));
     await copyFile(join(this.folder, "config.yaml"), join(folder, "config.yaml"));
     const node = new BotProcess(this.bot.name, {});
-    node.execArgv = this.bot.execArgv.filter((argument) => !argument.startsWith("--cpu-prof"));
+    node.execArgv = this.bot.execArgv;
     this.#nodes.push(node);
     await node.start(folder);
     return node;

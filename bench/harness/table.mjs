@@ -9,7 +9,7 @@ export function header({ name, title, roundTripMs, bots }) {
 export function rows(suite, scenario, results) {
   const lines = Object.entries(scenario.figures).map(([key, { label, unit, target }]) => {
     const cells = suite.bots.map((bot) => (results[bot] ? format(results[bot][key], unit) : "failed"));
-    const goal = target?.({ floor: results[suite.floor]?.[key], roundTripMs: suite.roundTripMs, unit });
+    const goal = target?.({ ...suite, floor: results[suite.floor]?.[key], chatSdk: results["chat-sdk"]?.[key], unit });
     return line([label, ...cells, goal?.text ?? "", verdict(goal, results.deckhand?.[key])]);
   });
   return lines.join("\n");

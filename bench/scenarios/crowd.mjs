@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { exactly, percentile, timesFloor } from "../harness/figures.mjs";
+import { exactly, halfOfChatSdk, percentile, timesFloor } from "../harness/figures.mjs";
 
 const threads = 200;
 
@@ -8,7 +8,7 @@ export default {
   figures: {
     finished: { label: `${threads} threads at once: finished in 30 s`, target: exactly(threads) },
     visible: { label: `${threads} threads: mention to visible, p99`, unit: "ms", target: timesFloor(0.5) },
-    peak: { label: `${threads} threads: peak memory`, unit: "MB" },
+    peak: { label: `${threads} threads: peak memory`, unit: "MB", target: halfOfChatSdk },
   },
   async run(stage) {
     await stage.startWarm();

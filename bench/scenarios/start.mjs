@@ -1,14 +1,14 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import { shortAnswer } from "../harness/answer.mjs";
-import { median } from "../harness/figures.mjs";
+import { median, timesFloor } from "../harness/figures.mjs";
 
 export default {
   name: "start",
   figures: {
     firstReady: { label: "first start to ready, with no data", unit: "ms" },
     ready: { label: "start to ready, p50", unit: "ms" },
-    answered: { label: "start to first answer, p50", unit: "ms" },
-    idle: { label: "idle memory", unit: "MB" },
+    answered: { label: "start to first answer, p50", unit: "ms", target: timesFloor(2) },
+    idle: { label: "idle memory", unit: "MB", target: timesFloor(1.3) },
   },
   async run(stage) {
     const first = await stage.start();

@@ -1,5 +1,5 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { atMost, median } from "../harness/figures.mjs";
+import { atMost, halfOfChatSdk, median } from "../harness/figures.mjs";
 
 /** One API call, and at most as long again. A call takes 2 ms on loopback, and half a round trip more to arrive. */
 const twoCalls = (context) => atMost(2 * (2 + context.roundTripMs / 2))(context);
@@ -9,7 +9,7 @@ export default {
   figures: {
     firstText: { label: "first model text to visible, p50", unit: "ms", target: twoCalls },
     longestWait: { label: "longest wait for new text", unit: "ms", target: atMost(1100) },
-    cpu: { label: "CPU for one standard turn", unit: "ms" },
+    cpu: { label: "CPU for one standard turn", unit: "ms", target: halfOfChatSdk },
   },
   async run(stage) {
     await stage.startWarm();

@@ -111,9 +111,8 @@ export class Drivers {
     database: string,
     options: Partial<typeof shared> & { enableWAL?: boolean; busyTimeout?: number },
   ): Promise<DataSource> {
-    const { default: sqlite3 } = await import("sqlite3");
-    // TypeORM always asks for the verbose driver, which records a stack trace for every statement.
-    return this.open({ type: "sqlite", driver: { verbose: () => sqlite3 }, database, busyTimeout: 10_000, ...options });
+    const { driver } = await import("./sqlite-driver.ts");
+    return this.open({ type: "sqlite", driver, database, busyTimeout: 10_000, ...options });
   }
 
   private async open(options: DataSourceOptions): Promise<DataSource> {

@@ -9,10 +9,16 @@ export interface Table<Row> {
 
 type Column = EntitySchemaColumnOptions;
 
+// TypeORM writes a number into SQLite's statement itself, so no two would be alike. As text it is a parameter.
+const asParameter = {
+  to: (value: unknown) => (typeof value === "number" ? String(value) : value),
+  from: (value: unknown) => value,
+};
+
 // Only types that SQLite and PostgreSQL treat alike. A double holds milliseconds exactly and comes back as a number.
 export const text: Column = { type: "text" };
-export const integer: Column = { type: "integer" };
-export const real: Column = { type: "double precision" };
+export const integer: Column = { type: "integer", transformer: asParameter };
+export const real: Column = { type: "double precision", transformer: asParameter };
 export const time = real;
 export const flag: Column = { type: "boolean" };
 /** Also for what people type, because JSON escapes the NUL that PostgreSQL refuses in text. */
