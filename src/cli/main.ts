@@ -75,7 +75,12 @@ program
 
 // Commander's own default command would take a mistyped command for an argument, and suggest nothing.
 const args = process.argv.slice(2);
-if (/^(-c|--config|$)/.test(args[0] ?? "")) args.unshift("start");
+const config = args.splice(
+  0,
+  /^(-c|--config)$/.test(args[0] ?? "") ? 2 : Number(/^(-c|--config=)/.test(args[0] ?? "")),
+);
+if (args.length === 0) args.push("start");
+args.push(...config);
 
 try {
   await program.parseAsync(args, { from: "user" });

@@ -1,4 +1,4 @@
-import { mkdir } from "node:fs/promises";
+import { chmod, mkdir, stat } from "node:fs/promises";
 import { join } from "node:path";
 import type { Client, ClientConfig } from "pg";
 import { DataSource, type DataSourceOptions } from "typeorm";
@@ -16,6 +16,7 @@ const shared = {
 
 /** A process that has just been killed needs a moment to let go of its locks. */
 const lockPatienceMs = 1000;
+const stickyBit = 0o1000;
 
 /** Every other node's writes wait for an open transaction, so that of a node that froze is soon ended. */
 const nodeConnections = { idle_in_transaction_session_timeout: 8000, keepAlive: true };
@@ -101,6 +102,8 @@ export class Drivers {
   /** Mirrors and workspaces live here on either database. The system drops the lock however the process ends. */
   async lockFolder(dataDir: string): Promise<void> {
     await mkdir(dataDir, { recursive: true, mode: 0o700 });
+    // One that was made for us, such as a volume, is closed to other users too, unless it is everyone's or not ours.
+    if (!((await stat(dataDir)).mode & stickyBit)) await chmod(dataDir, 0o700).catch(() => {});
     const lock = await this.openSqlite(lockFileIn(dataDir), { busyTimeout: lockPatienceMs });
     await lock.query("BEGIN EXCLUSIVE").catch((error: unknown) => {
       throw messageOf(error).includes("SQLITE_BUSY") ? new InUse(`the data folder ${dataDir}`) : error;

@@ -1,4 +1,4 @@
-import { writeFileSync } from "node:fs";
+import { chmodSync, statSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { expect, onTestFinished, test } from "vitest";
 import { Loopback } from "../../src/testing/loopback.ts";
@@ -59,4 +59,15 @@ test("a mistyped command gets the nearest one", async () => {
   const program = launch(["strat"]);
   expect(await program.exited).toBe(1);
   expect(program.stderr).toContain("Did you mean start?");
+});
+
+test("a data folder that was made by hand is closed to other users, and --config may come before a command", async () => {
+  const dataDir = scratchFolder();
+  chmodSync(dataDir, 0o755);
+  await addressOf(start({ dataDir }));
+  expect(statSync(dataDir).mode & 0o777).toBe(0o700);
+
+  const doctor = launch(["--config", join(dataDir, "missing.yaml"), "doctor"]);
+  await doctor.exited;
+  expect(doctor.stdout + doctor.stderr).toContain("missing.yaml");
 });

@@ -1,5 +1,5 @@
 import { expect, onTestFinished, test } from "vitest";
-import { connect } from "../../src/store/connect.ts";
+import { Drivers } from "../../src/store/drivers.ts";
 import { isDuplicate, Store, tables } from "../../src/store/index.ts";
 import { temporaryFolder } from "../git/project.ts";
 import { Bot } from "../support/team.ts";
@@ -13,8 +13,11 @@ const byName = (columns) => Object.fromEntries(columns.map(({ name, ...column })
 /** What the store does on either database. */
 export function storeBehaviour(database) {
   test("the migrations make exactly the tables that the entities describe, and can be undone", async () => {
-    const { writer, close } = await connect(await temporaryFolder(), (await database()).url);
-    onTestFinished(close);
+    // Not as a node, which would leave its cluster when the tables go.
+    const [drivers, { url }] = [new Drivers(), await database()];
+    onTestFinished(() => drivers.close());
+    const writer = await (url ? drivers.postgres(url) : drivers.sqlite(":memory:"));
+    await writer.runMigrations();
     const runner = writer.createQueryRunner();
     const ours = async () => (await runner.getTables()).filter(({ name }) => !/\.|^migrations$|^sqlite_/.test(name));
 

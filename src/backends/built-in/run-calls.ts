@@ -50,7 +50,8 @@ export async function* runCalls(transcript: Transcript, request: AgentRequest): 
       transcript.add({ type: "started", id: call.id });
       yield* transcript.checkpoint();
       yield* record(await execute(ready, request));
-      yield* transcript.checkpoint();
+      // The last result is stored while the next request is on its way.
+      if (transcript.open.size > 0) yield* transcript.checkpoint();
     }
   }
   yield* drain();

@@ -33,7 +33,7 @@ const create = defineRoute({
     const { cwd } = body;
     if (cwd) await admit(undefined, { role: "admin", detail: cwd });
     const project = cwd
-      ? await services.projects.ensure({ repo: cwd, inPlace: true })
+      ? await services.projects.ensure({ repo: cwd, inPlace: true, stays: true })
       : (await named(body.project)).project;
     await services.sessions.create(id, project, body);
     return { id };
