@@ -1,6 +1,17 @@
 import { z } from "zod";
-import { type CommandContext, defineCommand, fold, idArgument, oneOf } from "../src/dispatcher/index.ts";
-import { bullets, type Button, clip, code, literal, notice, paragraphs, Problem } from "../src/model/index.ts";
+import { type CommandContext, defineCommand, idArgument, oneOf } from "../src/dispatcher/index.ts";
+import {
+  bullets,
+  type Button,
+  clip,
+  code,
+  dayMs,
+  fold,
+  literal,
+  notice,
+  paragraphs,
+  Problem,
+} from "../src/model/index.ts";
 import { daysArgument } from "./usage.ts";
 
 const linesShown = 20;
@@ -32,7 +43,7 @@ async function queryOf({ args, project, services }: CommandContext<Filters, "pro
   const { who, action, run, days, before, all } = args;
   const person = who === undefined ? undefined : await services.people.find(who.normalize("NFKC"));
   if (who !== undefined && !person) throw new Problem((t) => t.audit.unknownPerson(who));
-  const since = days && Date.now() - days * 24 * 60 * 60_000;
+  const since = days && Date.now() - days * dayMs;
   return { projectId: all ? undefined : project.id, personId: person?.id, runId: run, action, since, before };
 }
 

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { defineCommand, fold, summaryOf, usageOf } from "../src/dispatcher/index.ts";
-import { bullets, code, paragraphs, Problem } from "../src/model/index.ts";
+import { defineCommand, summaryOf, usageOf } from "../src/dispatcher/index.ts";
+import { bullets, code, fold, paragraphs, Problem } from "../src/model/index.ts";
 
 export const help = defineCommand({
   name: "help",

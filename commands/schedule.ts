@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { defineCommand, paramsIn, splitWords } from "../src/dispatcher/index.ts";
-import { bullets, clip, code, literal, notice, paragraphs, Problem, type Project } from "../src/model/index.ts";
+import { bullets, clip, code, fold, literal, notice, paragraphs, Problem, type Project } from "../src/model/index.ts";
 import type { Services } from "../src/services/index.ts";
 import type { Wording } from "../src/wording/index.ts";
 
@@ -27,7 +27,7 @@ function lineOf(trigger: Trigger, { triggers }: Services, { schedule: words }: W
 
 /** An automation's name will do for the id of its only trigger. */
 async function idOf(typed: string, project: Project, { triggers }: Services): Promise<string> {
-  const wanted = typed.normalize("NFKC").toLowerCase();
+  const wanted = fold(typed);
   const all = await triggers.list({ projectIds: [project.id] });
   const ids = all.filter(({ id, automation }) => [id, automation.toLowerCase()].includes(wanted)).map(({ id }) => id);
   if (ids.length > 1) throw new Problem((t) => t.schedule.several(typed, ids.slice(0, mostListed)));

@@ -1,5 +1,6 @@
 import { z } from "zod";
-import { defineCommand, fold } from "../src/dispatcher/index.ts";
+import { defineCommand } from "../src/dispatcher/index.ts";
+import { fold } from "../src/model/text.ts";
 
 /** Such as `7`, `7d` or `7天`. */
 export const daysArgument = z

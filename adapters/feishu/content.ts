@@ -1,7 +1,6 @@
 import { z } from "zod";
-import { type Attachment, fence, type MessagePart } from "../../src/model/index.ts";
+import { type Attachment, fence, type MessagePart, parseJson } from "../../src/model/index.ts";
 import { cardText } from "./card-text.ts";
-import { parseJson } from "./json.ts";
 import { linkText, undoAutolinks } from "./links.ts";
 
 /** A message's body, as both events and the API give it. */

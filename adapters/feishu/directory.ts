@@ -1,13 +1,11 @@
 import { LRUCache } from "lru-cache";
 import { z } from "zod";
-import { type Log, messageOf } from "../../src/model/index.ts";
+import { dayMs, type Log, messageOf, minuteMs } from "../../src/model/index.ts";
 import type { FeishuApi } from "./api.ts";
 import { codes, hasCode } from "./error.ts";
 
 const botInfo = z.object({ bot: z.object({ open_id: z.string().min(1) }) });
 const userInfo = z.object({ data: z.object({ user: z.object({ name: z.string().optional() }) }) });
-
-const minute = 60_000;
 
 /** Who the bot is, and what people are called. */
 export class Directory {
@@ -15,11 +13,11 @@ export class Directory {
   private namesAvailable = true;
   private readonly users = new LRUCache<string, { name?: string }>({
     max: 10_000,
-    ttl: 24 * 60 * minute,
+    ttl: dayMs,
     ignoreFetchAbort: true,
     fetchMethod: (id, _, { options }) =>
       this.fetchUser(id).catch((error: unknown) => {
-        options.ttl = 10 * minute;
+        options.ttl = 10 * minuteMs;
         if (hasCode(error, codes.unavailable)) this.namesAvailable = false;
         this.log.info({ cause: messageOf(error) }, "A Feishu user's name could not be read");
         return {};

@@ -1,6 +1,5 @@
 import { z } from "zod";
-import { clip, DeliveryError, type Remedy } from "../../src/model/index.ts";
-import { parseJson } from "./json.ts";
+import { clip, DeliveryError, parseJson, type Remedy } from "../../src/model/index.ts";
 
 /** A call that Feishu refused. `code` is Feishu's own, or the HTTP status when the body had none. */
 export class FeishuError extends DeliveryError {

@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import { z } from "zod";
 import type { FeishuPage } from "../../renderers/feishu.ts";
 import { type Address, DeliveryError } from "../../src/model/index.ts";
@@ -31,7 +31,7 @@ export async function sendMessage(
   key: string,
 ): Promise<string> {
   // Feishu posts one message for each uuid in an hour. The type is in it so that text can stand in for a posted card.
-  const uuid = createHash("sha256").update(`${to.chat} ${msgType} ${key}`).digest("hex").slice(0, 40);
+  const uuid = hash("sha256", `${to.chat} ${msgType} ${key}`).slice(0, 40);
   const post = (path: string, fields: object) =>
     api.call({ method: "POST", url: messages + path, data: { msg_type: msgType, content, uuid, ...fields } }, sent);
   const toChat = () => post("?receive_id_type=chat_id", { receive_id: to.chat });

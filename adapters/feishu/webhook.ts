@@ -1,8 +1,13 @@
-import { createHash, timingSafeEqual } from "node:crypto";
+import { createHash } from "node:crypto";
 import { AESCipher } from "@larksuiteoapi/node-sdk";
 import { z } from "zod";
-import type { FeishuSettings, WebhookReply, WebhookRequest } from "../../src/model/index.ts";
-import { parseJson } from "./json.ts";
+import {
+  type FeishuSettings,
+  parseJson,
+  sameSecret,
+  type WebhookReply,
+  type WebhookRequest,
+} from "../../src/model/index.ts";
 
 const encrypted = z.object({ encrypt: z.string() });
 const challenge = z.object({ type: z.literal("url_verification"), challenge: z.string(), token: z.string() });
@@ -21,13 +26,13 @@ export async function answerWebhook(
   deliver: (envelope: unknown) => Promise<WebhookReply>,
 ): Promise<WebhookReply> {
   const signature = request.headers["x-lark-signature"];
-  if (!encryptKey || (signature && !same(String(signature), signatureOf(request, encryptKey)))) return unauthorized;
+  if (!encryptKey || (signature && !sameSecret(signature, signatureOf(request, encryptKey)))) return unauthorized;
 
   const body = parseJson(request.body.toString());
   if (body === undefined) return malformed;
   const sealed = encrypted.safeParse(body).data;
   const payload = sealed ? decrypt(sealed.encrypt, encryptKey) : body;
-  const tokenFits = (token: string) => !verificationToken || same(token, verificationToken);
+  const tokenFits = (token: string) => !verificationToken || sameSecret(token, verificationToken);
 
   // Feishu does not sign the challenge, so its proof is the encryption or the token.
   const check = challenge.safeParse(payload).data;
@@ -53,12 +58,4 @@ function decrypt(ciphertext: string, encryptKey: string): unknown {
   } catch {
     return undefined;
   }
-}
-
-function same(given: string, expected: string): boolean {
-  return timingSafeEqual(digest(given), digest(expected));
-}
-
-function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
 }

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { clip, Problem, type Secrets } from "../../src/model/index.ts";
+import { clip, parseJson, Problem, type Secrets } from "../../src/model/index.ts";
 
 interface Facts {
   /** The HTTP status; `unsent` if no connection was made, and `lost` if a request may have arrived. */
@@ -88,11 +88,7 @@ export function notGitLab(url: string): GitLabError {
 
 /** `message` may be a string, a list or a map of fields. A proxy's HTML page says nothing of use. */
 function reasonIn(body: string): string | undefined {
-  try {
-    const { message, error } = errorBody.parse(JSON.parse(body));
-    const said = message ?? error;
-    return typeof said === "string" ? said : JSON.stringify(said);
-  } catch {
-    return undefined;
-  }
+  const { data } = errorBody.safeParse(parseJson(body));
+  const said = data?.message ?? data?.error;
+  return typeof said === "string" ? said : JSON.stringify(said);
 }

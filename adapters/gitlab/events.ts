@@ -1,4 +1,4 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Inbound, MergeRequestEvent, Message, PipelineFailure } from "../../src/model/index.ts";
 import type { Account } from "./account.ts";
 import type { Hook, MergeRequestHook, NoteHook, PipelineHook } from "./hook.ts";
@@ -130,7 +130,7 @@ export function mergeRequestEvent(
   change: Change,
   facts: unknown[],
 ): MergeRequestEvent {
-  const digest = createHash("sha256").update(JSON.stringify(facts)).digest("hex").slice(0, 24);
+  const digest = hash("sha256", JSON.stringify(facts)).slice(0, 24);
   const id = `mr:${projectId}:${mr}:${change}:${digest}`;
   return { kind: "merge_request", platform, id, chat: String(projectId), mr, change };
 }

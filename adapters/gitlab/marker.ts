@@ -1,8 +1,8 @@
-import { createHash } from "node:crypto";
+import { hash } from "node:crypto";
 
 /** A hidden last line by which a note can be found again, since no write to GitLab takes an idempotency key. */
 export function marker(key: string): string {
-  return `<!-- deckhand:${createHash("sha256").update(key).digest("hex").slice(0, 24)} -->`;
+  return `<!-- deckhand:${hash("sha256", key).slice(0, 24)} -->`;
 }
 
 export function withMarker(page: string, key: string): string {

@@ -1,8 +1,8 @@
-import { createHash, timingSafeEqual } from "node:crypto";
 import {
   type AdapterHost,
   type Message,
   messageOf,
+  sameSecret,
   type WebhookReply,
   type WebhookRequest,
 } from "../../src/model/index.ts";
@@ -27,8 +27,7 @@ export class WebhookReceiver {
   ) {}
 
   async answer({ headers, body }: WebhookRequest): Promise<WebhookReply> {
-    const given = headers["x-gitlab-token"];
-    if (!this.secret || typeof given !== "string" || !timingSafeEqual(digest(given), digest(this.secret))) {
+    if (!this.secret || !sameSecret(headers["x-gitlab-token"], this.secret)) {
       return { status: 401, body: { message: "The secret token must equal gitlab.webhookSecret." } };
     }
     const hook = parseHook(body);
@@ -71,8 +70,4 @@ export class WebhookReceiver {
       if (!hasStatus(error, 404)) this.host.log.debug({ cause: messageOf(error) }, "Could not react to a GitLab note");
     }
   }
-}
-
-function digest(text: string): Buffer {
-  return createHash("sha256").update(text).digest();
 }

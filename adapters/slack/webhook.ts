@@ -1,6 +1,7 @@
 import { isValidSlackRequest } from "@slack/bolt/dist/receivers/verify-request.js";
 import { z } from "zod";
 import type { WebhookReply, WebhookRequest } from "../../src/model/adapter.ts";
+import { parseJson } from "../../src/model/json.ts";
 
 const toleranceSeconds = 300;
 
@@ -35,9 +36,5 @@ function isSigned(headers: WebhookRequest["headers"], body: string, signingSecre
 /** Events are JSON, a command is a form, and a click is a form with its JSON in one field. */
 function payloadOf(text: string, form: URLSearchParams | undefined): z.infer<typeof envelope> | undefined {
   if (form?.has("command")) return Object.fromEntries(form);
-  try {
-    return envelope.parse(JSON.parse(form?.get("payload") ?? text));
-  } catch {
-    return undefined;
-  }
+  return envelope.safeParse(parseJson(form?.get("payload") ?? text)).data;
 }

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { defineCommand, fold, oneOf, splitWords } from "../../src/dispatcher/index.ts";
-import { type MergePolicy, notice, Problem, type ProjectOptions, type Rank } from "../../src/model/index.ts";
+import { defineCommand, oneOf, splitWords } from "../../src/dispatcher/index.ts";
+import { fold, type MergePolicy, notice, Problem, type ProjectOptions, type Rank } from "../../src/model/index.ts";
 import { locales } from "../../src/wording/index.ts";
 
 const onOrOff = { takes: "on, off", value: z.string().transform(fold).pipe(z.stringbool()) };

@@ -1,6 +1,6 @@
 import { z } from "zod";
-import { defineCommand, fold } from "../../src/dispatcher/index.ts";
-import { notice, Problem } from "../../src/model/index.ts";
+import { defineCommand } from "../../src/dispatcher/index.ts";
+import { fold, notice, Problem } from "../../src/model/index.ts";
 
 export const use = defineCommand({
   name: "project use",

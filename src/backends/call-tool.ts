@@ -1,5 +1,5 @@
-import { type AgentEvent, type AgentRequest, newId, type ToolStep } from "../model/index.ts";
-import { eventOf, execute, type Outcome, prepare, type Ready, rejection, unlessStopped } from "./tool-call.ts";
+import { type AgentEvent, type AgentRequest, newId, type ToolStep, unlessStopped } from "../model/index.ts";
+import { eventOf, execute, type Outcome, prepare, type Ready, rejection } from "./tool-call.ts";
 
 /**
  * Calls one of a turn's tools from a backend: checks the input, asks for any approval, shows the step on the card and

@@ -71,18 +71,6 @@ export function eventOf({ step, status, text }: Outcome): ToolEvent {
   return { type: "tool", ...step, status, ...(status !== "rejected" && { output: text }) };
 }
 
-/** A stop does not wait for a person, and is not taken for their answer. */
-export function unlessStopped<T>(ask: () => Promise<T>, signal: AbortSignal): Promise<T> {
-  signal.throwIfAborted();
-  return new Promise((resolve, reject) => {
-    const stop = () => reject(signal.reason);
-    signal.addEventListener("abort", stop);
-    void ask()
-      .then(resolve, reject)
-      .finally(() => signal.removeEventListener("abort", stop));
-  });
-}
-
 function failure(step: Step, text: string, request: AgentRequest): Outcome {
   return { step, status: "failed", text: cleaned(text, request) };
 }

@@ -1,5 +1,6 @@
 import type { WebSocket } from "ws";
 import type { z } from "zod";
+import { parseJson } from "../model/json.ts";
 import { fromExtension, type Order, type Report, type ToExtension } from "./protocol.ts";
 
 /** The extension pings every 20 seconds. */
@@ -14,11 +15,7 @@ export interface ConnectionListener {
 }
 
 export function parseMessage<Message>(schema: z.ZodType<Message>, data: unknown): Message | undefined {
-  try {
-    return schema.parse(JSON.parse(String(data)));
-  } catch {
-    return undefined;
-  }
+  return schema.safeParse(parseJson(String(data))).data;
 }
 
 /** One socket to one browser. A command lives and dies with it: none is kept for the next connection. */

@@ -1,8 +1,8 @@
 import { z } from "zod";
-import { type MrReference, Problem } from "../model/index.ts";
+import { fold, type MrReference, Problem } from "../model/index.ts";
 import type { Command } from "./command.ts";
 import { isSwitch, placeholder, usageOf } from "./usage.ts";
-import { fold, type Word } from "./words.ts";
+import { type Word } from "./words.ts";
 
 // Smart punctuation turns two hyphens into a dash.
 const flagWord = /^(?:--|[—–]{1,2}|－－)([a-z][\w-]*)(?:=(.*))?$/is;

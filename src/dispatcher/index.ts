@@ -4,4 +4,4 @@ export { Dispatcher } from "./dispatcher.ts";
 export type { Incoming, Middleware } from "./middleware.ts";
 export { requestIdOf } from "./request.ts";
 export { summaryOf, usageOf } from "./usage.ts";
-export { fold, splitWords } from "./words.ts";
+export { splitWords } from "./words.ts";

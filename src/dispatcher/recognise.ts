@@ -1,8 +1,8 @@
 import { closest } from "fastest-levenshtein";
-import { Problem } from "../model/index.ts";
+import { fold, Problem } from "../model/index.ts";
 import type { Command } from "./command.ts";
 import { summaryOf, usageOf } from "./usage.ts";
-import { fold, splitWords, type Word } from "./words.ts";
+import { splitWords, type Word } from "./words.ts";
 
 export type Recognised = { command: Command; words: Word[]; line: string } | { mistake: Problem };
 

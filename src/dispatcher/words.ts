@@ -18,8 +18,3 @@ export function splitWords(line: string): Word[] {
     quoted: quoted !== undefined && key === "",
   }));
 }
-
-/** For words that are keywords: full-width and capital letters mean the same as plain ones. */
-export function fold(text: string): string {
-  return text.normalize("NFKC").toLowerCase();
-}

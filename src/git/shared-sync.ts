@@ -1,4 +1,5 @@
 import type { Mirror } from "../model/repository.ts";
+import { unlessStopped } from "../model/waiting.ts";
 
 type Sync = Mirror["sync"];
 type Caller = NonNullable<Parameters<Sync>[0]>;
@@ -18,15 +19,10 @@ export function sharedSync(sync: Sync): Sync {
     const caller = { ...options };
     caller.signal?.throwIfAborted();
     const { callers, controller, result } = (current ??= start());
-    const left = new AbortController();
     callers.add(caller);
     try {
-      return await new Promise((resolve, reject) => {
-        caller.signal?.addEventListener("abort", () => reject(caller.signal?.reason), { signal: left.signal });
-        result.then(resolve, reject);
-      });
+      return await (caller.signal ? unlessStopped(() => result, caller.signal) : result);
     } finally {
-      left.abort();
       callers.delete(caller);
       if (callers.size === 0) {
         current = undefined;

@@ -1,8 +1,7 @@
 import { homedir } from "node:os";
 import { finished } from "node:stream/promises";
-import { setTimeout as sleep } from "node:timers/promises";
 import { StdioServerTransport } from "@modelcontextprotocol/sdk/server/stdio.js";
-import type { McpServerSettings } from "../model/index.ts";
+import { type McpServerSettings, waitAtMost } from "../model/index.ts";
 import { killTree, programEnvironment, spawnWatched } from "../sandbox/index.ts";
 import type { McpHost } from "./host.ts";
 import type { Link } from "./session.ts";
@@ -27,7 +26,7 @@ export function startProgram(argv: string[], { env }: McpServerSettings, host: M
     child.on("error", ({ message }) => resolve(message));
   }).then(async (how) => {
     // Its last words may still be in the pipe, which a child of its own may hold open.
-    await Promise.race([finished(child.stderr).catch(() => {}), sleep(100)]);
+    await waitAtMost(100, Promise.allSettled([finished(child.stderr)]));
     ending = `${how} ${host.secrets.scrub(complaints).trim().slice(-300)}`.trim();
     await transport.close();
   });
@@ -37,7 +36,7 @@ export function startProgram(argv: string[], { env }: McpServerSettings, host: M
     ending: () => ending,
     async close() {
       child.stdin.end();
-      await Promise.race([exited, sleep(graceMs, undefined, { ref: false })]);
+      await waitAtMost(graceMs, exited);
       if (child.pid) await killTree(child.pid);
       for (const pipe of child.stdio) pipe?.destroy();
     },

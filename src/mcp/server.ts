@@ -1,7 +1,6 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import type { CallToolResult, Tool as RemoteTool } from "@modelcontextprotocol/sdk/types.js";
 import { backOffMs } from "../model/back-off.ts";
-import type { McpServerSettings } from "../model/index.ts";
+import { type McpServerSettings, waitAtMost } from "../model/index.ts";
 import { messageOf } from "../model/problem.ts";
 import { clip } from "../model/text.ts";
 import { LoginNeeded, type McpHost } from "./host.ts";
@@ -119,7 +118,7 @@ export class McpServer {
       })
       .catch((error: unknown) => this.drop(attempt, error, Date.now() - startedAt > patienceMs));
     // A server that hung last time gets its next try without holding anyone up.
-    const awaited = Promise.race([opened, sleep(this.failure?.slow ? 0 : patienceMs, undefined, { ref: false })]);
+    const awaited = waitAtMost(this.failure?.slow ? 0 : patienceMs, opened);
     const attempt: Attempt = { awaited };
     return (this.attempt = attempt);
   }

@@ -1,4 +1,3 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { Client } from "@modelcontextprotocol/sdk/client/index.js";
 import { StreamableHTTPClientTransport, StreamableHTTPError } from "@modelcontextprotocol/sdk/client/streamableHttp.js";
 import type { Transport } from "@modelcontextprotocol/sdk/shared/transport.js";
@@ -10,7 +9,7 @@ import {
   type Tool as RemoteTool,
   ToolListChangedNotificationSchema,
 } from "@modelcontextprotocol/sdk/types.js";
-import type { McpServerSettings } from "../model/index.ts";
+import { type McpServerSettings, waitAtMost } from "../model/index.ts";
 import type { McpHost } from "./host.ts";
 import { authorizedFetch } from "./oauth.ts";
 import { startProgram } from "./program.ts";
@@ -88,7 +87,7 @@ export class Session {
 
   /** Calls in flight get a moment to hear their own answer, which tells whether they may be made again. */
   close(): Promise<void> {
-    this.closing ??= Promise.race([Promise.allSettled(this.calls), sleep(lastAnswersMs, undefined, { ref: false })])
+    this.closing ??= waitAtMost(lastAnswersMs, Promise.allSettled(this.calls))
       .then(() => this.link.close())
       .finally(() => this.client.close());
     return this.closing;
@@ -126,6 +125,6 @@ function reach(name: string, { url = "", headers, oauth }: McpServerSettings, ho
   return {
     transport,
     // A courtesy, so that the server can free the session.
-    close: () => Promise.race([transport.terminateSession().catch(() => {}), sleep(500, undefined, { ref: false })]),
+    close: async () => void (await waitAtMost(500, Promise.allSettled([transport.terminateSession()]))),
   };
 }

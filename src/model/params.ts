@@ -1,10 +1,11 @@
 import * as z from "zod";
 import type { Param, Params, Value } from "./automation.ts";
 import { Problem } from "./problem.ts";
+import { fold } from "./text.ts";
 
 const longestValue = 100_000;
 const placeholder = /\{\{\s*([a-z]\w*)\s*\}\}/gi;
-const fold = (text: string) => text.normalize("NFKC").trim().toLowerCase();
+const keyword = (text: string) => fold(text).trim();
 
 /** Gives each parameter its type and its default, or throws a Problem that names the one at fault. Text stays as it is. */
 export function checkParams(
@@ -15,7 +16,7 @@ export function checkParams(
   const names = Object.keys(declared);
   const typed = new Map<string, unknown>();
   for (const [key, value] of Object.entries(given)) {
-    const name = names.find((known) => known === key) ?? names.find((known) => fold(known) === fold(key));
+    const name = names.find((known) => known === key) ?? names.find((known) => keyword(known) === keyword(key));
     if (!name) throw new Problem((t) => t.automation.param.unknown(key, names), "PARAM_INVALID");
     if (value !== null && value !== "") typed.set(name, value);
   }
@@ -45,11 +46,11 @@ function read({ type, choices = [] }: Param, raw: unknown): Value | undefined {
     case "string":
       return text.length <= longestValue && !text.includes("\0") ? text : undefined;
     case "number":
-      return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/.test(fold(text)) ? Number(fold(text)) : undefined;
+      return /^[-+]?(\d+\.?\d*|\.\d+)(e[-+]?\d{1,2})?$/.test(keyword(text)) ? Number(keyword(text)) : undefined;
     case "boolean":
-      return z.stringbool().safeParse(fold(text)).data;
+      return z.stringbool().safeParse(keyword(text)).data;
     case "choice":
-      return choices.find((choice) => choice === text) ?? choices.find((choice) => fold(choice) === fold(text));
+      return choices.find((choice) => choice === text) ?? choices.find((choice) => keyword(choice) === keyword(text));
   }
 }
 

@@ -3,9 +3,8 @@ export const roles = ["viewer", "contributor", "developer", "maintainer"] as con
 export type Role = (typeof roles)[number];
 
 /** The roles with both ends added: `anyone` holds no role, and an `admin` holds every role in every project. */
-export type Rank = "anyone" | Role | "admin";
-
-const ranks: readonly Rank[] = ["anyone", ...roles, "admin"];
+export const ranks = ["anyone", ...roles, "admin"] as const;
+export type Rank = (typeof ranks)[number];
 
 export function atLeast(held: Rank, needed: Rank): boolean {
   return ranks.indexOf(held) >= ranks.indexOf(needed);

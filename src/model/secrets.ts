@@ -1,3 +1,5 @@
+import { hash, timingSafeEqual } from "node:crypto";
+
 const mask = "[redacted]";
 
 /** Anything shorter is a placeholder, such as a local model's key, and hiding it would mangle ordinary words. */
@@ -38,6 +40,13 @@ export class Secrets {
     if (data === null || typeof data !== "object") return data;
     return Object.fromEntries(Object.entries(data).map(([key, value]) => [key, this.scrubAll(value)])) as T;
   }
+}
+
+/** Compares in a time that tells nothing of the secret, not even its length. `given` may be any header's value. */
+export function sameSecret(given: unknown, secret: string): boolean {
+  return (
+    typeof given === "string" && timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", secret, "buffer"))
+  );
 }
 
 /** Inside a longer base64 string, such as a Basic header, a secret has one spelling for each of three alignments. */

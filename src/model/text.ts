@@ -8,3 +8,8 @@ export function clip(text: string, length: number): string {
 export function shortSha(sha: string): string {
   return sha.slice(0, 8);
 }
+
+/** For words that are keywords: full-width and capital letters mean the same as plain ones. */
+export function fold(text: string): string {
+  return text.normalize("NFKC").toLowerCase();
+}

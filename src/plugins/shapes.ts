@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem, roles } from "../model/index.ts";
+import { Problem, ranks } from "../model/index.ts";
 import { eventTypes } from "./plugin.ts";
 
 // Plugins are often plain JavaScript, so what they hand over is checked as any other input is.
@@ -18,7 +18,7 @@ const shapes = {
         /^[\p{Ll}\p{Lo}\d_-]{1,40}( [\p{Ll}\p{Lo}\d_-]{1,40})?$/u,
         "must be one or two lower-case words, with no slash.",
       ),
-    role: z.enum(["anyone", ...roles, "admin"]),
+    role: z.enum(ranks),
     summary: z.union([z.string(), callable], "must be text."),
     args: words,
     flags: words,

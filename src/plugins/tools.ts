@@ -1,5 +1,4 @@
-import { unlessStopped } from "../backends/tool-call.ts";
-import { clip, type Project, type Tool } from "../model/index.ts";
+import { clip, type Project, type Tool, unlessStopped } from "../model/index.ts";
 import type { ToolDefinition } from "./plugin.ts";
 
 /** Services add these to some turns only, so they are not among the core's tools. Two stand for `mcp__*` and `browser_*`. */

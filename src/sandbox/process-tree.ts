@@ -1,7 +1,7 @@
 import { type ChildProcess, type ChildProcessWithoutNullStreams, spawn } from "node:child_process";
 import { once } from "node:events";
 import { constants } from "node:os";
-import { setTimeout as sleep } from "node:timers/promises";
+import { waitAtMost } from "../model/waiting.ts";
 import type { Confines, Sandbox } from "./bubblewrap.ts";
 import { scrubbedEnvironment } from "./environment.ts";
 import { kill, killTree } from "./kill-tree.ts";
@@ -69,7 +69,7 @@ export async function runProcessTree(argv: string[], launch: Launch): Promise<En
   if (sandbox && typeof ending === "number") kill(-pid);
   else await killTree(pid);
   // Outside a sandbox, a daemon that got away could hold the pipes for ever.
-  await Promise.race([closed, sleep(500, undefined, { ref: false })]);
+  await waitAtMost(500, closed);
   for (const pipe of child.stdio) pipe?.destroy();
   return ending;
 }

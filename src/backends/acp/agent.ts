@@ -1,4 +1,4 @@
-import { setImmediate as nextTick, setTimeout as sleep } from "node:timers/promises";
+import { setImmediate as nextTick } from "node:timers/promises";
 import {
   type ClientConnection,
   type ContentBlock,
@@ -6,7 +6,7 @@ import {
   PROTOCOL_VERSION,
   RequestError,
 } from "@agentclientprotocol/sdk";
-import { clip, type InputPart, Problem } from "../../model/index.ts";
+import { clip, type InputPart, Problem, waitAtMost } from "../../model/index.ts";
 import { type Bridge, bridgeName, openBridge } from "../program/bridge.ts";
 import type { Launcher, Meter, Pooled, Program, ProgramTurn } from "../program/index.ts";
 import { type Client, connect } from "./connect.ts";
@@ -177,7 +177,7 @@ export class AcpAgent implements Pooled, Client {
     if (!this.listener) return;
     this.program.noteDescendants();
     await this.connection.agent.notify("session/cancel", { sessionId: this.sessionId }).catch(() => {});
-    await Promise.race([working.catch(() => {}), sleep(patienceMs.cancel)]);
+    await waitAtMost(patienceMs.cancel, Promise.allSettled([working]));
   }
 
   private async explain(error: unknown, { request }: ProgramTurn): Promise<unknown> {

@@ -1,5 +1,5 @@
-import type { AgentEvent, AgentRequest } from "../../model/index.ts";
-import { eventOf, execute, type Outcome, prepare, rejection, unlessStopped } from "../tool-call.ts";
+import { type AgentEvent, type AgentRequest, unlessStopped } from "../../model/index.ts";
+import { eventOf, execute, type Outcome, prepare, rejection } from "../tool-call.ts";
 import type { Transcript } from "./transcript.ts";
 
 /**

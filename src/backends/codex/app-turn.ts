@@ -1,8 +1,7 @@
 import { z } from "zod";
-import type { InputPart, Todo } from "../../model/index.ts";
+import { type InputPart, type Todo, unlessStopped } from "../../model/index.ts";
 import { BridgeTurn } from "../program/bridge-turn.ts";
 import type { ProgramTurn } from "../program/index.ts";
-import { unlessStopped } from "../tool-call.ts";
 import { Ending } from "./ending.ts";
 import { Items } from "./items.ts";
 import type { Memory } from "./memory.ts";

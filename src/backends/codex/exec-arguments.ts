@@ -45,7 +45,7 @@ export function execArguments({ place, config, model, session, prompt, scratch }
 }
 
 /** An inline TOML value, of tables, strings, numbers and booleans. */
-export function toml(value: unknown): string {
+function toml(value: unknown): string {
   if (typeof value === "string") return JSON.stringify(value.toWellFormed()).replaceAll("\x7f", "\\u007f");
   if (!(value instanceof Object)) return String(value);
   const pairs = Object.entries(value).map(([key, inner]) => `${toml(key)}=${toml(inner)}`);

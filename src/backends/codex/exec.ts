@@ -1,9 +1,8 @@
 import { randomUUID } from "node:crypto";
 import { z } from "zod";
-import type { InputPart } from "../../model/index.ts";
+import { type InputPart, unlessStopped } from "../../model/index.ts";
 import { type Bridge, openBridge } from "../program/bridge.ts";
 import type { Meter, Place, Program, ProgramTurn } from "../program/index.ts";
-import { unlessStopped } from "../tool-call.ts";
 import type { Codex } from "./codex.ts";
 import { Ending } from "./ending.ts";
 import { execArguments } from "./exec-arguments.ts";

@@ -1,6 +1,5 @@
-import { setTimeout as sleep } from "node:timers/promises";
 import { z } from "zod";
-import type { InputPart, Tool } from "../../model/index.ts";
+import { type InputPart, type Tool, waitAtMost } from "../../model/index.ts";
 import { type Bridge, openBridge } from "../program/bridge.ts";
 import type { Place, Pooled, ProgramTurn } from "../program/index.ts";
 import { toolSpecs } from "../tool-specs.ts";
@@ -92,8 +91,8 @@ export class Session implements Pooled {
       return true;
     };
     // A process of our own is killed next, so there is no need to wait long for it.
-    const late = sleep(this.codex.url ? 10_000 : 700, false, { ref: false });
-    return Promise.race([rpc.whileConnected(steps()).catch(() => false), late]);
+    const patienceMs = this.codex.url ? 10_000 : 700;
+    return (await waitAtMost(patienceMs, rpc.whileConnected(steps())).catch(() => false)) ?? false;
   }
 
   async close(): Promise<void> {

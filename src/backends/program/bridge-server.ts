@@ -1,10 +1,11 @@
-import { randomBytes, randomUUID, timingSafeEqual, hash } from "node:crypto";
+import { randomBytes, randomUUID } from "node:crypto";
 import { once } from "node:events";
 import { createServer, type IncomingMessage, type ServerResponse } from "node:http";
 import type { AddressInfo } from "node:net";
 import { Server } from "@modelcontextprotocol/sdk/server/index.js";
 import { StreamableHTTPServerTransport } from "@modelcontextprotocol/sdk/server/streamableHttp.js";
 import { CallToolRequestSchema, ListToolsRequestSchema } from "@modelcontextprotocol/sdk/types.js";
+import { sameSecret } from "../../model/secrets.ts";
 import type { ToolSpec } from "../built-in/provider.ts";
 import type { Outcome } from "../tool-call.ts";
 
@@ -16,7 +17,6 @@ export interface Offer {
 /** Serves tools over MCP's streamable HTTP, on loopback, to whoever has the token. */
 export async function serveTools(name: string, { specs, call }: Offer) {
   const token = randomBytes(32).toString("base64url");
-  const expected = hash("sha256", `Bearer ${token}`, "buffer");
   const tools = specs.map(({ parameters, ...tool }) => ({ ...tool, inputSchema: { ...parameters, type: "object" } }));
   // With sessions, a program's notice that it has given a call up finds that call.
   const sessions = new Map<string, StreamableHTTPServerTransport>();
@@ -39,8 +39,8 @@ export async function serveTools(name: string, { specs, call }: Offer) {
   }
 
   async function handle(request: IncomingMessage, response: ServerResponse): Promise<void> {
-    const { authorization = "", "mcp-session-id": id } = request.headers;
-    if (!timingSafeEqual(hash("sha256", authorization, "buffer"), expected)) return void response.writeHead(401).end();
+    const { authorization, "mcp-session-id": id } = request.headers;
+    if (!sameSecret(authorization, `Bearer ${token}`)) return void response.writeHead(401).end();
     const transport = id ? sessions.get(String(id)) : await newSession();
     if (transport) await transport.handleRequest(request, response);
     else response.writeHead(404).end();

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import type { AgentRequest, Tool } from "../../model/index.ts";
-import { eventOf, execute, type Outcome, prepare, rejection, type ToolEvent, unlessStopped } from "../tool-call.ts";
+import { type AgentRequest, type Tool, unlessStopped } from "../../model/index.ts";
+import { eventOf, execute, type Outcome, prepare, rejection, type ToolEvent } from "../tool-call.ts";
 
 export interface BridgeListener {
   /** A call's steps. The program's own account of the same call should not be shown too. */

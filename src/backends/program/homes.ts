@@ -1,7 +1,7 @@
 import { cpSync, existsSync, lstatSync, mkdirSync, readdirSync, realpathSync, rmSync } from "node:fs";
 import { mkdir, readdir, rm, stat, utimes } from "node:fs/promises";
 import { basename, dirname, join, relative } from "node:path";
-import type { Log } from "../../model/index.ts";
+import { dayMs, type Log } from "../../model/index.ts";
 import { SharedLogin } from "./shared-login.ts";
 
 /** What a thread needs from the home in which an operator set a program up. Paths start at the home. */
@@ -23,7 +23,6 @@ interface Furnished {
 
 const syncMs = 1000;
 const threadsFolder = ".threads";
-const dayMs = 24 * 60 * 60_000;
 
 /** A home for each of a backend's threads, since a program's commands can read every session in its home. */
 export class ThreadHomes {

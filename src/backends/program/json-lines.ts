@@ -1,3 +1,5 @@
+import { parseJson } from "../../model/json.ts";
+
 /** One JSON object a line, of any length, however the bytes were split. Other lines go to `onNoise`. */
 export async function* jsonLines(
   source: AsyncIterable<Buffer>,
@@ -7,7 +9,7 @@ export async function* jsonLines(
   function* finishLine() {
     const line = Buffer.concat(pieces).toString().trim();
     pieces = [];
-    const message = objectIn(line);
+    const message = line.startsWith("{") && (parseJson(line) as Record<string, unknown> | undefined);
     if (message) yield message;
     else if (line) onNoise(line);
   }
@@ -20,12 +22,4 @@ export async function* jsonLines(
     pieces.push(chunk);
   }
   yield* finishLine();
-}
-
-function objectIn(line: string): Record<string, unknown> | undefined {
-  try {
-    return line.startsWith("{") ? (JSON.parse(line) as Record<string, unknown>) : undefined;
-  } catch {
-    return undefined;
-  }
 }

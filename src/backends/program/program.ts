@@ -1,8 +1,7 @@
 import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { PassThrough } from "node:stream";
-import { setTimeout as sleep } from "node:timers/promises";
 import { stripVTControlCharacters } from "node:util";
-import { Problem } from "../../model/index.ts";
+import { Problem, waitAtMost } from "../../model/index.ts";
 import { killTree, livingTree } from "../../sandbox/index.ts";
 import { jsonLines } from "./json-lines.ts";
 
@@ -38,7 +37,7 @@ export class Program {
     }).then(async (ending) => {
       await this.kill();
       // Outside a sandbox, a daemon that got away could hold the pipes for ever.
-      await Promise.race([closed, sleep(500, undefined, { ref: false })]);
+      await waitAtMost(500, closed);
       for (const pipe of child.stdio) pipe?.destroy();
       output.end();
       return ending;
@@ -61,7 +60,7 @@ export class Program {
 
   /** Ends it, and says how it ended. For a program that went away in the middle of its work. */
   async death(): Promise<Problem> {
-    await Promise.race([this.ended, sleep(500, undefined, { ref: false })]);
+    await waitAtMost(500, this.ended);
     await this.close();
     const ending = String(await this.ended);
     return new Problem((t) => t.program.died(this.backend, ending, this.stderr));

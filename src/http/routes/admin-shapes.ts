@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { roles } from "../../model/role.ts";
+import { ranks } from "../../model/role.ts";
 import { locales } from "../../wording/translated.ts";
 
 // The console imports these types, so this file imports nothing of the server.
@@ -72,7 +72,7 @@ export type ProjectSettings = z.output<typeof details>;
 export const member = z.object({
   name: z.string(),
   accounts: z.array(z.string()),
-  role: z.enum(["anyone", ...roles, "admin", "removed"]),
+  role: z.enum([...ranks, "removed"]),
   readOnly: z.boolean().describe("An admin, or someone whose role config.yaml sets."),
 });
 export type Member = z.output<typeof member>;

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem, roles } from "../../model/index.ts";
+import { Problem, ranks } from "../../model/index.ts";
 import type { Issued } from "../../services/index.ts";
 import { HttpError } from "../http-error.ts";
 import { defineRoute } from "../route.ts";
@@ -8,6 +8,7 @@ import { refuseTokens } from "./tokens.ts";
 const signedIn = z.object({ token: z.string(), expiresAt: z.iso.datetime() });
 
 const expiryOf = ({ credential }: Issued) => new Date(credential.expiresAt ?? 0).toISOString();
+const signedInWith = (issued: Issued) => ({ token: issued.token, expiresAt: expiryOf(issued) });
 
 const login = defineRoute({
   method: "POST",
@@ -23,7 +24,7 @@ const login = defineRoute({
       });
     const issued = await credentials.failures.attempt(ip, () => credentials.login(body.password), tooMany);
     if (!issued) throw new HttpError(401, "PERMISSION_DENIED", t.api.wrongPassword, t.api.wrongPasswordFix);
-    return { token: issued.token, expiresAt: expiryOf(issued) };
+    return signedInWith(issued);
   },
 });
 
@@ -58,7 +59,7 @@ const redeem = defineRoute({
   async run({ body, services, t }) {
     const issued = await services.credentials.redeem(body.code);
     if (!issued) throw new HttpError(401, "PERMISSION_DENIED", t.api.wrongLink, t.api.wrongLinkFix);
-    return { token: issued.token, expiresAt: expiryOf(issued) };
+    return signedInWith(issued);
   },
 });
 
@@ -71,7 +72,7 @@ const me = defineRoute({
     name: z.string(),
     ref: z.string(),
     admin: z.boolean(),
-    most: z.enum(["anyone", ...roles, "admin"]),
+    most: z.enum(ranks),
   }),
   async run({ caller, services }) {
     const { person, ref, rank } = await services.access.actor(caller);

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { idFrom, Problem, type Project, type Run } from "../../model/index.ts";
+import { fold, idFrom, Problem, type Project, type Run } from "../../model/index.ts";
 import { runJson, type Services } from "../../services/index.ts";
 import { page, pageQuery } from "../lists.ts";
 import type { Admission } from "../route.ts";
 
-export const status = z.enum(["pending", "running", "needs_approval", "completed", "failed", "cancelled"]);
+const status = z.enum(["pending", "running", "needs_approval", "completed", "failed", "cancelled"]);
 export const kind = z.enum(["mention", "review", "diagnosis", "automation", "task"]);
 export const params = z.record(z.string(), z.unknown());
 export const projectName = z.string().optional().describe("Needed only where the name alone is ambiguous.");
@@ -93,7 +93,7 @@ export async function listRuns(
 export async function findRun(call: { services: Services } & Admission, id: string, name?: string) {
   const { services, caller } = call;
   const found = await services.history.find({ viewer: caller.person, id });
-  const named = name === undefined || found?.name?.toLowerCase() === name.normalize("NFKC").toLowerCase();
+  const named = name === undefined || found?.name?.toLowerCase() === fold(name);
   const project = found && named && (await services.projects.get(found.projectId));
   if (!found || !project || (await services.access.actor(caller, project)).rank === "anyone")
     throw new Problem((t) => t.automation.noSuchRun(id), "NOT_FOUND");

@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { Problem, roles } from "../../model/index.ts";
+import { dayMs, Problem, roles } from "../../model/index.ts";
 import type { Caller, Issued, Services } from "../../services/index.ts";
 import { listOf, pageOf, pageQuery } from "../lists.ts";
 import { defineRoute } from "../route.ts";
@@ -65,7 +65,7 @@ const make = defineRoute({
     const detail = `${name} (${role})`;
     const project = named === undefined ? undefined : (await enter(named, { role, detail })).project;
     if (!project) await admit(undefined, { role: "admin", detail });
-    const expiresAt = expiresInDays && Date.now() + expiresInDays * 86_400_000;
+    const expiresAt = expiresInDays && Date.now() + expiresInDays * dayMs;
     const issued = await services.credentials.makeToken(caller, { id, name, role, project, expiresAt });
     return { ...(await tokenJson(services, issued.credential)), token: issued.token };
   },

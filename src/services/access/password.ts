@@ -3,6 +3,7 @@ import { existsSync } from "node:fs";
 import { writeFile } from "node:fs/promises";
 import { join } from "node:path";
 import { promisify } from "node:util";
+import { sameSecret } from "../../model/secrets.ts";
 import { tables } from "../../store/index.ts";
 import type { Core } from "../core.ts";
 
@@ -33,7 +34,7 @@ export class Password {
 
   async matches(typed: string): Promise<boolean> {
     const { password } = this.core.settings.server;
-    if (password) return timingSafeEqual(hash("sha256", typed, "buffer"), hash("sha256", password, "buffer"));
+    if (password) return sameSecret(typed, password);
     const stored = await this.core.store.find(tables.passwords, only);
     return !!stored && timingSafeEqual(await stretch(typed.trim(), stored.salt, 32), Buffer.from(stored.hash, "hex"));
   }

@@ -1,7 +1,7 @@
-import { Problem } from "../../model/index.ts";
+import { dayMs, Problem } from "../../model/index.ts";
 import { LessThan, type Store, tables } from "../../store/index.ts";
 
-const keptMs = 7 * 24 * 60 * 60_000;
+const keptMs = 7 * dayMs;
 
 /** Remembers what requests were answered, so that a repeat gets the same answer and has no effect. */
 export class Replies {

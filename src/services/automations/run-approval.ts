@@ -1,4 +1,4 @@
-import { idFrom, literal, paragraphs, type Params, Problem } from "../../model/index.ts";
+import { dayMs, idFrom, literal, paragraphs, type Params, Problem } from "../../model/index.ts";
 import type { Tx } from "../../store/index.ts";
 import type { ApprovalKind, Approvals } from "../approvals/approvals.ts";
 import { currentStage, type FlowRun } from "./flow-run.ts";
@@ -21,7 +21,7 @@ export function runApproval(
 ): ApprovalKind<RunSubject> {
   return {
     name: kind,
-    expiresAfterMs: 7 * 24 * 60 * 60_000,
+    expiresAfterMs: 7 * dayMs,
     view({ status, subject, runId }, { approvers, rejecter }, t) {
       const names = (rejecter ? [rejecter] : approvers).map(({ name }) => literal(name));
       return {

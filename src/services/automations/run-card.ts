@@ -20,7 +20,7 @@ import type { Progress } from "../turns/progress.ts";
 import { progressFolds } from "../turns/turn-card.ts";
 import { currentStage, type FlowRun } from "./flow-run.ts";
 
-export const statusMarks: Record<Status, string> = {
+const statusMarks: Record<Status, string> = {
   pending: "○",
   running: "▸",
   needs_approval: "⏸",

@@ -3,6 +3,7 @@ import {
   bullets,
   code,
   type Commit,
+  dayMs,
   link,
   literal,
   paragraphs,
@@ -13,7 +14,6 @@ import { wording } from "../../wording/index.ts";
 import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
 
-const dayMs = 24 * 3_600_000;
 const mostCommits = 300;
 
 const lastDays = (usual: number) => ({ days: { type: "number", default: usual } });

@@ -7,6 +7,7 @@ import {
   messageOf,
   Problem,
   type Project,
+  unlessStopped,
 } from "../../model/index.ts";
 import type { Core } from "../core.ts";
 import type { Catalogue } from "./catalogue.ts";
@@ -52,10 +53,8 @@ export function stepBackend(core: Core, catalogue: Catalogue, project: Project, 
     const { stages } = await catalogue.get(project, run.name ?? "");
     const work = stages.find(({ name }) => name === stage.name)?.run;
     if (typeof work !== "function") throw new Problem((t) => t.automation.stageGone(stage.name), "HAND_UNAVAILABLE");
-    signal.throwIfAborted();
     // A function that ignores the signal must not hold its run open.
-    const stopped = new Promise<never>((_, reject) => signal.addEventListener("abort", () => reject(signal.reason)));
-    return (await Promise.race([work({ project, params: run.input, signal }), stopped])) ?? "";
+    return (await unlessStopped(async () => work({ project, params: run.input, signal }), signal)) ?? "";
   }
 
   return {

@@ -1,5 +1,5 @@
 import { hash, randomBytes } from "node:crypto";
-import { newId, type Person, Problem } from "../../model/index.ts";
+import { fold, newId, type Person, Problem } from "../../model/index.ts";
 import { MoreThan, type Store, tables, type Tx } from "../../store/index.ts";
 
 const codeMinutes = 10;
@@ -8,8 +8,7 @@ const mostBrowsers = 10;
 const digest = (secret: string) => hash("sha256", secret);
 
 /** As people type it: in any case and width, in groups, and with the letters that look like digits. */
-const codeDigest = (typed: string) =>
-  digest(typed.normalize("NFKC").toLowerCase().replace(/\W/g, "").replaceAll("o", "0").replace(/[il]/g, "1"));
+const codeDigest = (typed: string) => digest(fold(typed).replace(/\W/g, "").replaceAll("o", "0").replace(/[il]/g, "1"));
 
 /** Which browser belongs to whom. */
 export class Pairings {

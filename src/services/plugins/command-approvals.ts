@@ -2,6 +2,7 @@ import {
   type Address,
   type Approval,
   type Click,
+  dayMs,
   fence,
   literal,
   type Message,
@@ -38,7 +39,7 @@ export class CommandApprovals {
     });
     approvals.define<CommandSubject>({
       name: kind,
-      expiresAfterMs: 24 * 60 * 60_000,
+      expiresAfterMs: dayMs,
       describe: ({ shown }) => shown,
       view({ status, subject }, { approvers, rejecter }, t) {
         const names = (rejecter ? [rejecter] : approvers).map(({ name }) => literal(name));

@@ -1,4 +1,4 @@
-import { Problem, type Project } from "../../model/index.ts";
+import { fold, Problem, type Project } from "../../model/index.ts";
 import { tables } from "../../store/index.ts";
 import type { Core } from "../core.ts";
 import { Storage } from "./storage.ts";
@@ -33,7 +33,7 @@ export class Plugins {
   /** Returns the plugin's name as it spells it. */
   async turn(project: Project, typed: string, on: boolean): Promise<string> {
     const names = this.all.filter(({ error }) => !error).map(({ name }) => name);
-    const name = typed.normalize("NFKC").toLowerCase();
+    const name = fold(typed);
     const plugin = this.all.find((each) => each.name === name && !each.error);
     if (!plugin) throw new Problem((t) => t.plugin.unknown(typed, names), "NOT_FOUND");
     if (plugin.projects) throw new Problem((t) => t.plugin.setInFile(name), "PERMISSION_DENIED");

@@ -1,9 +1,8 @@
 import { setTimeout as sleep } from "node:timers/promises";
-import { messageOf } from "../../model/index.ts";
+import { dayMs, messageOf } from "../../model/index.ts";
 import type { Core } from "../core.ts";
 import { sweeps } from "./sweeps.ts";
 
-const dayMs = 86_400_000;
 const everyMs = 6 * 3_600_000;
 /** Between two batches, in which turns have the database to themselves. */
 const restMs = 25;

@@ -1,9 +1,8 @@
-import { atLeast, type Markdown, notice, Problem, type Project, splitRef } from "../../model/index.ts";
+import { atLeast, dayMs, type Markdown, notice, Problem, type Project, splitRef } from "../../model/index.ts";
 import { tables, type Tx } from "../../store/index.ts";
 import type { createAutomations } from "../automations/index.ts";
 import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
-import { dayMs } from "./wall-clock.ts";
 
 export type Parts = Basics & ReturnType<typeof createAutomations> & { core: Core };
 export type TriggerRow = tables.TriggerRow;

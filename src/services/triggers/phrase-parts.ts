@@ -1,5 +1,6 @@
+import { dayMs } from "../../model/time.ts";
 import { digit, type Phrase, refuse } from "./phrase.ts";
-import { dayMs, dayOf, type Wall } from "./wall-clock.ts";
+import { dayOf, type Wall } from "./wall-clock.ts";
 
 const weekdays = ["sun", "mon", "tue", "wed", "thu", "fri", "sat"];
 const months = ["jan", "feb", "mar", "apr", "may", "jun", "jul", "aug", "sep", "oct", "nov", "dec"];

@@ -1,8 +1,9 @@
+import { dayMs } from "../../model/time.ts";
 import { checkCron } from "./cron.ts";
 import { takeDate, takeMonthDays, takeTimes, takeWeekdays, type TimeOfDay } from "./phrase-parts.ts";
 import { Phrase, refuse } from "./phrase.ts";
 import type { Schedule } from "./schedule.ts";
-import { checkZone, dayMs, instantAt, wallAt } from "./wall-clock.ts";
+import { checkZone, instantAt, wallAt } from "./wall-clock.ts";
 
 export interface ScheduleWords {
   /** Cron, or words in English or Chinese. It may hold the zone and the end date too. */

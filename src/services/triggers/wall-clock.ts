@@ -1,10 +1,8 @@
 import { LRUCache } from "lru-cache";
-import { Problem } from "../../model/index.ts";
+import { dayMs, Problem } from "../../model/index.ts";
 
 /** What a zone's clocks show, as the instant at which clocks in UTC show the same. Every day of it has 24 hours. */
 export type Wall = number;
-
-export const dayMs = 86_400_000;
 
 const formats = new LRUCache<string, Intl.DateTimeFormat>({
   max: 1000,

@@ -1,6 +1,6 @@
-import { createHmac, hash, timingSafeEqual } from "node:crypto";
+import { createHmac, hash } from "node:crypto";
 import type { Topic } from "../../cluster/index.ts";
-import { clip, idFrom, messageOf, Problem } from "../../model/index.ts";
+import { clip, idFrom, messageOf, Problem, sameSecret } from "../../model/index.ts";
 import { In, IsNull, MoreThan, tables, Vault } from "../../store/index.ts";
 import type { Declared } from "./declared.ts";
 import type { Firing, Parts, TriggerRow } from "./firing.ts";
@@ -95,13 +95,8 @@ function isGenuine({ headers, body }: Delivery, secret: string | undefined): boo
   if (!secret) return false;
   const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
   return (
-    same(headers["x-deckhand-secret"], secret) || same(String(headers["x-hub-signature-256"]).toLowerCase(), signature)
-  );
-}
-
-function same(given: unknown, expected: string): boolean {
-  return (
-    typeof given === "string" && timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", expected, "buffer"))
+    sameSecret(headers["x-deckhand-secret"], secret) ||
+    sameSecret(String(headers["x-hub-signature-256"]).toLowerCase(), signature)
   );
 }
 

@@ -1,6 +1,7 @@
 import type { Topic } from "../../cluster/index.ts";
 import {
   type AgentEvent,
+  dayMs,
   newId,
   type Person,
   Problem,
@@ -18,8 +19,6 @@ import type { TurnScope } from "../turns/hooks.ts";
 import { usageCard } from "./card.ts";
 import { costOf, priceOf, tokensPerDollar } from "./prices.ts";
 import { Spending } from "./spending.ts";
-
-const dayMs = 24 * 60 * 60_000;
 
 /** Records what every model call used, and holds turns to their budgets. */
 export class Usage {

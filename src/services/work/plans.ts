@@ -1,4 +1,4 @@
-import { type Approval, idFrom, literal, Problem } from "../../model/index.ts";
+import { type Approval, dayMs, idFrom, literal, Problem } from "../../model/index.ts";
 import { tables, type Tx } from "../../store/index.ts";
 import type { Basics } from "../basics.ts";
 import type { TurnScope } from "../turns/hooks.ts";
@@ -18,7 +18,7 @@ export function offerPlans(basics: Basics): void {
   basics.approvals.define<PlanSubject>({
     name: kind,
     role: "contributor",
-    expiresAfterMs: 7 * 24 * 60 * 60_000,
+    expiresAfterMs: 7 * dayMs,
     view({ status, subject, runId }, { approvers, rejecter }, t) {
       const names = (rejecter ? [rejecter] : approvers).map(({ name }) => literal(name));
       return {
