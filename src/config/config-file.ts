@@ -43,9 +43,12 @@ export function readConfigFile(file: string, env: Environment): ConfigFile {
         node.value = undefined;
         return;
       }
-      node.value = expand(written, env, (message) => {
-        mistakes.push({ line: lineAt(node.range?.[0]), path: pathTo([...ancestors, node]), message });
-      });
+      const path = () => pathTo([...ancestors, node]);
+      const complain = (message: string) => mistakes.push({ line: lineAt(node.range?.[0]), path: path(), message });
+      // Taken as text, it would make a secret that anyone can guess.
+      if (/^\$[A-Z][A-Z\d_]*$/.test(written) && /(key|token|secret|password)$/i.test(String(path().at(-1))))
+        complain("a variable needs its braces. Write ${NAME}, not $NAME.");
+      node.value = expand(written, env, complain);
     },
   });
   if (mistakes.length > 0) throw new ConfigError(file, mistakes);

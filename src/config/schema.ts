@@ -111,8 +111,15 @@ const agent = section({
   .refine(({ type, url }) => type === "codex" || !url, { path: ["url"], error: "is only for type: codex." })
   .transform((written) => ({ ...written, command: written.command.length > 0 ? written.command : ["codex"] }));
 
+const backendTypes = [...modelTypes, ...agentTypes];
+const backendType = value(
+  `one of: ${backendTypes.join(", ")}. For a compatible service, such as DeepSeek or Ollama, use openai with its baseUrl`,
+  (written) => among(backendTypes, written),
+  [{ enum: backendTypes }],
+);
+
 const backend = z
-  .looseObject({ type: oneOf([...modelTypes, ...agentTypes]) }, keysAndValues)
+  .looseObject({ type: backendType }, keysAndValues)
   .pipe(either(({ type }) => among(agentTypes, type) !== undefined, agent, model));
 
 const routingRule = section({

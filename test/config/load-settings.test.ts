@@ -223,3 +223,15 @@ describe("a mistake is named with its line, key and fix", () => {
     expect(refusal(yaml.replace("SECRET", "xoxb-4821-hunter2"))).not.toContain("hunter");
   });
 });
+
+test("a secret is never quietly less than what was meant", () => {
+  expect(refusal('server: { password: "$DECKHAND_PASSWORD" }')).toContain(
+    "server.password: a variable needs its braces",
+  );
+
+  write(".env", "export A=a#long-password # for the console\nB=plain # a#b\n");
+  expect(load("server: { password: '${A}', callbackSecret: '${B}' }").server).toMatchObject({
+    password: "a#long-password",
+    callbackSecret: "plain",
+  });
+});
