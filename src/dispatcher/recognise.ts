@@ -19,6 +19,7 @@ export function recognise(text: string, commands: Command[]): Recognised | undef
   if (slashed && name === "deckhand") return recognise(`/${rest.trim().replace(/^[/／]/, "") || "help"}`, commands);
 
   const family = commands.filter((command) => command.name.split(" ")[0] === name);
+  if (family.length === 0 && name === "帮助") return recognise(`${head[1]}help${rest}`, commands);
   if (family.length === 0) return slashed ? { mistake: unknown(name, rest, commands) } : undefined;
   const prose = family.find((command) => command.prose);
   if (prose)

@@ -53,7 +53,7 @@ export const project = translated(
     unknownSource: (given: string) =>
       `No project is named ${code(given)}. Give a GitLab path such as \`group/shop\`, a git URL, or a local path that starts with \`/\` or \`./\`.`,
     needsGitLab: (path: string) =>
-      `${code(path)} is a GitLab path, but config.yaml has no \`gitlab\` section. Add one, or give a git URL or a local path that starts with \`/\` or \`./\`.`,
+      `${code(path)} is a GitLab path, but GitLab is not connected. Connect it in the console or under \`gitlab\` in config.yaml, or give a git URL or a local path that starts with \`/\` or \`./\`.`,
     credentialsInUrl:
       "That URL holds credentials, which I do not store. Replace them, since others may have seen them, and give the bare URL: git on Deckhand's machine can use an SSH key or a credential helper.",
     onOtherNode: (address: string) => `This project's folder is on the node at ${address}. Ask there.`,
@@ -136,7 +136,7 @@ export const project = translated(
     unknownSource: (given) =>
       `没有名为 ${code(given)} 的项目。请给出 GitLab 路径（如 \`group/shop\`）、git 地址，或以 \`/\`、\`./\` 开头的本地路径。`,
     needsGitLab: (path) =>
-      `${code(path)} 是 GitLab 路径，但 config.yaml 中没有 \`gitlab\` 配置。请补上配置，或改用 git 地址、以 \`/\`、\`./\` 开头的本地路径。`,
+      `${code(path)} 是 GitLab 路径，但还没有连接 GitLab。请在控制台或 config.yaml 的 \`gitlab\` 中连接，或改用 git 地址、以 \`/\`、\`./\` 开头的本地路径。`,
     credentialsInUrl:
       "该地址含有凭据，我不会保存。凭据可能已被他人看到，请更换，并改用不含凭据的地址：Deckhand 所在机器上的 git 可使用 SSH 密钥或凭据助手。",
     onOtherNode: (address) => `该项目的目录在节点 ${address} 上。请向该节点发起请求。`,

@@ -16,6 +16,7 @@ test.each([
   ["project show", "project show"],
   ["/deckhand project list", "project list"],
   ["/deckhand", "help"],
+  ["帮助", "help"],
   ["stop", "stop"],
   ["merge !7", "merge"],
   ["merge！７", "merge"],
