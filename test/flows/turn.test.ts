@@ -1,4 +1,4 @@
-import { existsSync } from "node:fs";
+import { existsSync, writeFileSync } from "node:fs";
 import { join } from "node:path";
 import { describe, expect, test } from "vitest";
 import { Conversation, until } from "../../src/testing/index.ts";
@@ -179,13 +179,15 @@ describe.each(chatPlatforms)("a mention on %s", (platform) => {
       },
     });
     const { token } = gitlab.config;
-    model.reply(call("bash", { command: "env; true > /tmp/../dev/null" }), `The token is ${token}.`);
+    const leaked = join(scratchFolder(), "leaked");
+    writeFileSync(leaked, `Found ${token}\n`);
+    model.reply(call("bash", { command: `env; cat '${leaked}'` }), `The token is ${token}.`);
 
     const card = await channel.say(lead, `is ${token} set?`);
     await (await card.thread.card("Approve")).click(lead, "Approve");
     await card.shows("The token is [redacted].");
 
-    expect(model.requests[1].lastResult).toContain("PATH=");
+    expect(model.requests[1].lastResult).toMatch(/PATH=[^]*Found \[redacted\]/);
     expect(model.requests[1].lastResult).not.toMatch(/GITLAB_TOKEN|MODEL_KEY/);
     const everything = JSON.stringify([model.requests.map(({ raw }) => raw), channel.messages, bot.output]);
     expect(everything).not.toContain(token);

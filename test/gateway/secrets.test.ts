@@ -1,6 +1,13 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
+import { Gateway } from "../../src/gateway/index.ts";
 import { Secrets } from "../../src/model/index.ts";
+import { tables } from "../../src/store/index.ts";
+import { until } from "../../src/testing/index.ts";
+import { plugin, sources } from "../plugins/support.ts";
+import { installation } from "../store/installation.ts";
+import { sqliteDatabase } from "../support/database.ts";
+import { team } from "../support/team.ts";
 
 const seeded = { seed: 20270104, numRuns: 200 };
 const token = fc.stringMatching(/^tok-[\w/+]{12,40}$/);
@@ -34,4 +41,28 @@ test("growing text never shows the start of a secret, and holds nothing else bac
     }),
     seeded,
   );
+});
+
+test("a message is stored without its secrets", async () => {
+  const { store } = await installation(sqliteDatabase);
+  const gateway = new Gateway({ store, secrets: knowing("tok-0123456789") });
+  const view = { title: "tok-0123456789", fields: [{ label: "Token", value: "It is tok-0123456789." }] };
+  await store.write((tx) =>
+    gateway.post(tx, { key: "k", projectId: null, to: { platform: "slack", chat: "C1" }, view }),
+  );
+  expect(await store.all(tables.outbox, {})).toMatchObject([
+    { view: { title: "[redacted]", fields: [{ value: "It is [redacted]." }] } },
+  ]);
+});
+
+test("a secret leaves a log line, wherever in it a plugin puts it", async () => {
+  const { bot, gitlab } = await team("slack", {
+    config({ gitlab: { config } }) {
+      const logging = `bot.log.warn({ deep: { sent: "${config.token}" } }, "Refused ${config.token}");`;
+      return { plugins: [sources({ "careless.js": plugin("careless", logging) }).path("careless.js")] };
+    },
+  });
+  await until(() => bot.output.includes("Refused"));
+  expect(bot.output).toMatch(/"sent":"\[redacted\]".*Refused \[redacted\]/);
+  expect(bot.output).not.toContain(gitlab.config.token);
 });
