@@ -23,9 +23,10 @@ export function followMcpServers(
     try {
       const now = version();
       if (now === seen) return servers;
+      const changed = seen !== "";
       seen = now;
       ({ servers } = loadSettings({ file, cwd, env: process.env }).mcp);
-      log.info({ file }, "Read the MCP servers again. Other settings change at the next start");
+      if (changed) log.info({ file }, "Read the MCP servers again. Other settings change at the next start");
     } catch (error) {
       log.error({ error: messageOf(error) }, "The config has a mistake, so the MCP servers stay as they were");
     }

@@ -106,11 +106,12 @@ export class Cluster {
     return { nodes: [this.self], begun: false };
   }
 
+  /** Gives up this node's membership, for a fault that only joining anew is sure to cure. */
+  fail(error: unknown): void {
+    throw error;
+  }
+
   async leave(): Promise<void> {}
 
   protected async send(_news: Announcement): Promise<void> {}
-
-  protected fail(error: unknown): void {
-    throw error;
-  }
 }

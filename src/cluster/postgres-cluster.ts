@@ -133,7 +133,7 @@ export class PostgresCluster extends Cluster {
     return this.unsent.sent;
   }
 
-  protected override fail(cause: unknown): void {
+  override fail(cause: unknown): void {
     if (this.lost.aborted) return;
     this.life.abort(new Error(`This node has left its cluster: ${messageOf(cause)}`));
     this.session.end().catch(() => {});

@@ -1,3 +1,5 @@
+import { once } from "node:events";
+import { setTimeout as sleep } from "node:timers/promises";
 import { Logger, run, runMigrations, type Runner, type RunnerOptions } from "graphile-worker";
 import pg from "pg";
 import { socketsUntil } from "../cluster/index.ts";
@@ -54,12 +56,24 @@ export class GraphileAlarm implements Alarm {
   async start(): Promise<void> {
     const task = (due: unknown) => this.ring(due as JobRow);
     const taskList = { [taskOn()]: task, [taskOn(this.store.cluster.self.machine)]: task };
-    this.runner = await run({ ...this.options, taskList, crontab: "", concurrency: 1 });
+    // Unless completions are batched, one that fails is an unhandled rejection.
+    const preset = { worker: { completeJobBatchDelay: 0 } };
+    this.runner = await run({ ...this.options, taskList, preset, crontab: "", concurrency: 1 });
+    // After either, a job may stay locked or the worker may have stopped. A new node sets every alarm again.
+    for (const fault of ["pool:fatalError", "worker:getJob:error"] as const)
+      this.runner.events.on(fault, ({ error }) => this.store.cluster.fail(error));
     this.runner.promise.catch(() => {});
   }
 
   stop(): Promise<void> {
-    return (this.stopping ??= Promise.allSettled([this.runner?.stop()]).then(() => this.pool.end()));
+    return (this.stopping ??= (async () => {
+      const { lost } = this.store.cluster;
+      // A query that fails once the worker is stopping prints a stack trace, so those that were cut off fail first.
+      if (lost.aborted) await sleep(20);
+      // It would wait for ever for a completion that has failed.
+      await Promise.race([Promise.allSettled([this.runner?.stop()]), lost.aborted || once(lost, "abort")]);
+      void this.pool.end();
+    })());
   }
 
   private readonly add = async (tx: Tx, jobs: JobRow[]) => {

@@ -103,7 +103,7 @@ export class Runner {
     const { turn, thread, lease } = assignment;
     const { store, log, cluster } = this.context.core;
     const parts = ending?.progress.takeUnsaved();
-    if (ending?.outcome.status === "failed")
+    if (ending?.outcome.status === "failed" && !cluster.lost.aborted)
       log.warn({ run: turn.runId, cause: messageOf(ending.outcome.error) }, "A turn failed");
 
     for (let failures = 1; !cluster.lost.aborted; failures++) {
