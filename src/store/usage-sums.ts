@@ -12,23 +12,32 @@ export interface UsageSum extends Usage {
   costUsd: number | null;
 }
 
-/** The index `usage_by_day` has these groups in order and every column, so this reads no row and sorts nothing. */
-export function sumUsage(store: Store, firstDay: string, projectId?: string): Promise<UsageSum[]> {
-  return store.query((manager) =>
-    manager
+const figures = ["inputTokens", "cachedTokens", "outputTokens", "costUsd"];
+
+/** From `firstDay` on. The days before `today` are summed as one, under the last of them. */
+export function sumUsage(store: Store, today: string, firstDay = today, projectId?: string): Promise<UsageSum[]> {
+  return store.query((manager) => {
+    // The index `usage_by_day` has these groups in order and every column, so this reads no row and sorts nothing.
+    const days = manager
       .createQueryBuilder(usage.entity, "u")
       .select("u.day", "day")
-      .addSelect("u.projectId", "projectId")
-      .addSelect("u.personId", "personId")
-      .addSelect("u.backend", "backend")
-      .addSelect("CAST(SUM(u.inputTokens) AS double precision)", "inputTokens")
-      .addSelect("CAST(SUM(u.cachedTokens) AS double precision)", "cachedTokens")
-      .addSelect("CAST(SUM(u.outputTokens) AS double precision)", "outputTokens")
-      .addSelect("SUM(u.costUsd)", "costUsd")
-      .where("u.day >= :firstDay", { firstDay })
+      .where("u.day >= :firstDay")
       // With `=`, SQLite no longer sees that the index is in the groups' order.
-      .andWhere(projectId ? "u.projectId BETWEEN :projectId AND :projectId" : "1 = 1", { projectId })
-      .groupBy("u.day, u.projectId, u.personId, u.backend, (u.costUsd IS NULL)")
-      .getRawMany<UsageSum>(),
-  );
+      .andWhere(projectId ? "u.projectId BETWEEN :projectId AND :projectId" : "1 = 1")
+      .groupBy("u.day, u.projectId, u.personId, u.backend, (u.costUsd IS NULL)");
+    const sums = manager.createQueryBuilder().select("MAX(d.day)", "day");
+    for (const name of ["projectId", "personId", "backend"]) {
+      days.addSelect(`u.${name}`, name);
+      sums.addSelect(`d."${name}"`, name).addGroupBy(`d."${name}"`);
+    }
+    for (const name of figures) {
+      days.addSelect(`SUM(u.${name})`, name);
+      sums.addSelect(`CAST(SUM(d."${name}") AS double precision)`, name);
+    }
+    return sums
+      .from(`(${days.getQuery()})`, "d")
+      .addGroupBy(`(d."costUsd" IS NULL), (d.day = :today)`)
+      .setParameters({ today, firstDay, ...(projectId && { projectId }) })
+      .getRawMany<UsageSum>();
+  });
 }

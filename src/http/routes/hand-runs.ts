@@ -27,7 +27,7 @@ export async function admitToAutomation(call: Call, name: string, projectNamed?:
   const { automations } = call.services;
   const having: Project[] = [];
   for (const project of projectNamed ? [] : await call.projects("viewer")) {
-    if (await automations.get(project, name).catch(() => undefined)) having.push(project);
+    if ((await automations.list(project, name.normalize("NFKC"))).length > 0) having.push(project);
   }
   if (!projectNamed && having.length === 0)
     throw new Problem((t) => t.automation.unknownAnywhere(name), "HAND_UNAVAILABLE");

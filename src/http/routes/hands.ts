@@ -21,22 +21,33 @@ const automation = z
   })
   .meta({ id: "Automation" });
 
-async function describe({ services, caller }: Call, project: Project, listed: Listed) {
-  const { ownerId: _, triggers: __, stages, ...rest } = listed;
-  const last = await services.history.list({ viewer: caller.person, projects: [project], name: listed.name });
-  const written = stages.map((stage) => ({ ...stage, run: typeof stage.run === "function" ? undefined : stage.run }));
-  const triggers = await services.triggers.list({ projectIds: [project.id], automation: listed.name, limit: 100 });
-  const [lastRun] = await describeRuns(services, last);
-  const { rank } = await services.access.actor(caller, project);
-  const withheld = atLeast(rank, "developer") ? {} : { input: null, output: null, error: null, stages: undefined };
-  return {
-    ...rest,
-    project: project.name,
-    stages: written,
-    lastRun: lastRun ? { ...lastRun, ...withheld } : null,
-    // A trigger's parameters are for maintainers, and this is for viewers too.
-    triggers: triggers.map((trigger) => ({ ...triggerJson(trigger, project, services), params: undefined })),
-  };
+/** Several at once, since their last runs' usage and threads are read together. */
+async function describeAll({ services, caller }: Call, all: { project: Project; listed: Listed }[]) {
+  const latest = all.map(({ project, listed: { name } }) =>
+    services.history.list({ viewer: caller.person, projects: [project], name }),
+  );
+  const lastRuns = await describeRuns(services, (await Promise.all(latest)).flat());
+  const described = all.map(async ({ project, listed }) => {
+    const { ownerId: _, triggers: __, stages, ...rest } = listed;
+    const written = stages.map((stage) => ({ ...stage, run: typeof stage.run === "function" ? undefined : stage.run }));
+    const triggers = await services.triggers.list({ projectIds: [project.id], automation: listed.name, limit: 100 });
+    const lastRun = lastRuns.find((each) => each.project === project.name && each.name === listed.name);
+    const { rank } = await services.access.actor(caller, project);
+    const withheld = atLeast(rank, "developer") ? {} : { input: null, output: null, error: null, stages: undefined };
+    return {
+      ...rest,
+      project: project.name,
+      stages: written,
+      lastRun: lastRun ? { ...lastRun, ...withheld } : null,
+      // A trigger's parameters are for maintainers, and this is for viewers too.
+      triggers: triggers.map((trigger) => ({ ...triggerJson(trigger, project, services), params: undefined })),
+    };
+  });
+  return Promise.all(described);
+}
+
+async function describe(call: Call, project: Project, listed: Listed) {
+  return (await describeAll(call, [{ project, listed }]))[0] as z.input<typeof automation>;
 }
 
 async function save(call: Call, definition: AutomationDefinition) {
@@ -91,10 +102,7 @@ function routesFor(base: string, noun: string, workflow: boolean): Route[] {
           (await Promise.all(lists)).flat().filter(({ listed }) => listed.workflow === workflow),
           query,
         );
-        return {
-          items: await Promise.all(items.map(({ project, listed }) => describe(call, project, listed))),
-          nextCursor,
-        };
+        return { items: await describeAll(call, items), nextCursor };
       },
     }),
     defineRoute({

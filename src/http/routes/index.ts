@@ -18,13 +18,15 @@ import { triggerRoutes } from "./triggers.ts";
 import { tunnelRoutes } from "./tunnel.ts";
 import { workspaceRoutes } from "./workspace.ts";
 
+let document: Promise<object> | undefined;
+
 const openApi = defineRoute({
   method: "GET",
   path: "/api/openapi.json",
   summary: "This document",
   role: "public",
   response: z.unknown(),
-  run: async (): Promise<object> => (await import("../openapi.ts")).openApiDocument(routes),
+  run: (): Promise<object> => (document ??= import("../openapi.ts").then((it) => it.openApiDocument(routes))),
 });
 
 export const routes: Route[] = [

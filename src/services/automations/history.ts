@@ -22,14 +22,15 @@ export interface RunQuery {
 }
 
 const searched = ["name", "input", "output", "error"].map((column) => `LOWER(${column}) LIKE :pattern ESCAPE '!'`);
-const visible = "(chat IS NULL OR chat NOT IN (SELECT d.chat FROM direct_chats d WHERE d.person_id <> :viewer))";
+const visible = (chat: string) =>
+  `NOT EXISTS (SELECT 1 FROM direct_chats d WHERE d.chat = ${chat} AND d.person_id <> :viewer)`;
 
 /** Past and present runs, as one person may see them. */
 export class History {
   constructor(private readonly core: Core) {}
 
   /** The newest first. */
-  list(query: RunQuery): Promise<StoredRun[]> {
+  async list(query: RunQuery): Promise<StoredRun[]> {
     const { viewer, projects, id, name, status, unfinished, kinds, search, before, limit = 1 } = query;
     // The columns hold JSON, so the text is looked for as JSON spells it.
     const pattern = `%${JSON.stringify(search ?? "")
@@ -37,17 +38,21 @@ export class History {
       .toLowerCase()
       .replace(/[!%_]/g, "!$&")}%`;
     const where: Where<StoredRun> = {
-      chat: Raw(() => visible, { viewer: viewer.id }),
+      chat: Raw(visible, { viewer: viewer.id }),
       ...(projects && { projectId: In(projects.map((project) => project.id)) }),
       ...(id !== undefined && { id }),
       ...(name && { name }),
       ...(status && { status }),
       ...(unfinished && { finishedAt: IsNull() }),
-      ...(kinds && { kind: In(kinds) }),
       ...(before && { seq: LessThan(before) }),
       ...(search && { personId: Raw(() => `(${searched.join(" OR ")})`, { pattern }) }),
     };
-    return this.core.store.all(tables.runs, where, { order: { seq: "DESC" }, take: limit });
+    // Asked for several kinds at once, SQLite reads past every run of the others.
+    const lists = (kinds?.map((kind) => ({ ...where, kind })) ?? [where]).map((each) =>
+      this.core.store.all(tables.runs, each, { order: { seq: "DESC" }, take: limit }),
+    );
+    const found = (await Promise.all(lists)).flat();
+    return found.toSorted((a, b) => Number(b.seq) - Number(a.seq)).slice(0, limit);
   }
 
   async find(query: Pick<RunQuery, "viewer" | "projects"> & { id: string }): Promise<StoredRun | undefined> {

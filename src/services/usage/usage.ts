@@ -54,12 +54,11 @@ export class Usage {
 
   /** Today and the last `days`, for this project or for all. */
   async report(project: Project, asker: Person, { days, all }: { days: number; all: boolean }): Promise<View> {
-    const { people, projects } = this.basics;
+    const { projects } = this.basics;
     const { today } = this;
     const firstDay = new Date(Date.parse(today) - (days - 1) * dayMs).toISOString().slice(0, 10);
-    const sums = await sumUsage(this.core.store, firstDay, all ? undefined : project.id);
-    const personIds = new Set(sums.flatMap(({ personId }) => personId ?? []));
-    const named = [...(await projects.all()), ...(await Promise.all([...personIds].map((id) => people.get(id))))];
+    const sums = await sumUsage(this.core.store, today, firstDay, all ? undefined : project.id);
+    const named = [...(await projects.all()), ...(await this.core.store.all(tables.people, {}))];
     const report = {
       project: all ? undefined : project.name,
       today,
