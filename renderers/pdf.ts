@@ -1,9 +1,9 @@
 import { buffer } from "node:stream/consumers";
+import { setImmediate } from "node:timers/promises";
 import { fileURLToPath } from "node:url";
 import type { Nodes } from "mdast";
 import PdfDocument from "pdfkit";
-import { parse } from "./markdown/parse.ts";
-import { groups, scan, sourceOf } from "./markdown/scan.ts";
+import { blocksOf, parseBlock } from "./markdown/blocks.ts";
 
 export interface Report {
   title: string;
@@ -19,15 +19,29 @@ const indentStep = 16;
 const size = { title: 20, headings: [16, 14, 12], text: 10.5, small: 9 };
 
 /** A report as an A4 PDF. Nothing in it is live: links are written out, and images and HTML stay text. */
-export function renderPdf({ title, details, body }: Report): Promise<Buffer> {
+export async function renderPdf({ title, details, body }: Report): Promise<Buffer> {
   const pdf = new PdfDocument({ size: "A4", margin, font, info: { Title: title } });
   pdf.fontSize(size.title).text(printable(title));
   pdf.fontSize(size.small).fillColor("#666").text(printable(details)).moveDown();
-  for (const source of groups(scan(body.replaceAll("\r\n", "\n")), "block").map(sourceOf)) {
-    draw(pdf, parse(source) ?? { type: "code", value: source }, 0);
+  for (const source of blocksOf(body)) {
+    for (const node of nodesOf(source)) {
+      draw(pdf, node, 0);
+      // A long report takes seconds, in which others must be served.
+      await setImmediate();
+    }
   }
   pdf.end();
   return buffer(pdf);
+}
+
+/** What cannot be parsed is shown as it was written, some lines at a time. */
+function nodesOf(block: string): Nodes[] {
+  const tree = parseBlock(block);
+  if (tree) return [tree];
+  return Array.from(block.matchAll(/([^]{1,8000})(?:\n|$)|[^]{8000}/gu), ([all, lines = all]) => ({
+    type: "code",
+    value: lines,
+  }));
 }
 
 function draw(pdf: PDFKit.PDFDocument, node: Nodes, indent: number): void {
@@ -98,7 +112,9 @@ function textOf(node: Nodes): string {
   return node.type === "link" && node.url !== text ? `${text} (${node.url})` : text;
 }
 
-/** The font has no emoji, and would draw a box for each. */
+/** The font has no emoji, and would draw a box for each. pdfkit takes minutes to wrap a very long word, such as base64. */
 function printable(text: string): string {
-  return text.replace(/\p{Emoji_Presentation}|[\uFE0F\u200D]|[^\P{Cc}\n]/gu, "");
+  return text
+    .replace(/\p{Emoji_Presentation}|[\uFE0F\u200D]|[^\P{Cc}\n]/gu, "")
+    .replace(/[^\s\p{Script=Han}]{200}(?=\S)/gu, "$&\n");
 }

@@ -62,6 +62,14 @@ test("a task goes to its engine, ends in chat, and calls back, signed, until tha
   );
 });
 
+test("a report is made of an answer that is one endless word", async () => {
+  const { api, model, reaches } = await served({});
+  model.reply("QUJD".repeat(25_000));
+  const { id } = (await api.post("/enqueue", { message: "Encode it", project: "shop" })).body;
+  await reaches(id, "completed");
+  expect(await (await api.fetch("GET", `/api/runs/${id}/report.pdf`)).text()).toMatch(/^%PDF/);
+});
+
 test("hands and workflows are defined, run, approved and cancelled, each by the role of its command", async () => {
   const { api, model, channel, lead, dev, reaches } = await served({});
   await channel.say(lead, "/member list");
