@@ -19,7 +19,13 @@ for (const suite of plan) {
     continue;
   }
   console.log(`\n${header(suite)}`);
-  for (const scenario of suite.scenarios) console.log(rows(suite, scenario, await measure(suite, scenario)));
+  const notes = [];
+  for (const scenario of suite.scenarios) {
+    const results = await measure(suite, scenario);
+    if (Object.keys(scenario.figures).length > 0) console.log(rows(suite, scenario, results));
+    notes.push(...(results.deckhand?.notes ?? []));
+  }
+  if (notes.length > 0) console.log(`\n${notes.map((note) => `- ${note}`).join("\n")}`);
 }
 // A simulated model may still be streaming to a bot that has gone.
 process.stdout.write("", () => process.exit());
