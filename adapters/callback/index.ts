@@ -1,6 +1,5 @@
-import { createHmac } from "node:crypto";
 import { once } from "node:events";
-import { type Adapter, DeliveryError, messageOf } from "../../src/model/index.ts";
+import { type Adapter, DeliveryError, hubSignature, messageOf } from "../../src/model/index.ts";
 
 /** Posts a finished run to the URL that asked for it. As an adapter, it gets the outbox's durability and retries. */
 export function callbackAdapter(secret: string): Adapter<string> {
@@ -17,7 +16,7 @@ export function callbackAdapter(secret: string): Adapter<string> {
     edit: async () => {},
 
     async send({ chat: url }, body, key) {
-      const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+      const signature = hubSignature(secret, body);
       const headers = { "content-type": "application/json", "x-hub-signature-256": signature, "idempotency-key": key };
       // A redirect could lead to a host that is not listed.
       const request = {

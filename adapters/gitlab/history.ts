@@ -2,7 +2,7 @@ import type { Message, Quote } from "../../src/model/index.ts";
 import type { Account } from "./account.ts";
 import type { Client } from "./client.ts";
 import { type Discussion, isPublic, type Note, readDiscussion } from "./discussion.ts";
-import { noteIdOf } from "./events.ts";
+import { noteIdOf } from "./normalise.ts";
 import { withoutMarker } from "./marker.ts";
 
 /** The notes before a mention in its discussion, led by the place in the diff that they are about. */

@@ -1,6 +1,6 @@
 import type { NoteToBot } from "../../src/model/index.ts";
 import { type Discussion, isPublic, type Note } from "./discussion.ts";
-import { isPerson, messageFrom } from "./events.ts";
+import { isPerson, messageFrom } from "./normalise.ts";
 import { addressedTo, namesAnyone } from "./mention.ts";
 
 /** In one discussion. It also ends an exchange with a bot whose name does not give it away. */

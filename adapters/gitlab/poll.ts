@@ -1,7 +1,7 @@
 import { z } from "zod";
 import type { MergeRequestEvent, PollCursor, Polled } from "../../src/model/index.ts";
 import { type Client, timeoutMs } from "./client.ts";
-import { mergeRequestEvent } from "./events.ts";
+import { mergeRequestEvent } from "./normalise.ts";
 import { apiMergeRequest } from "./merge-request.ts";
 
 /** A note moves its merge request's `updated_at` only if that is over a minute old, so each poll looks further back. */

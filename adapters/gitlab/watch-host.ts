@@ -5,7 +5,7 @@ import { readBranch } from "./branch.ts";
 import type { Client } from "./client.ts";
 import { readDiscussion, readDiscussions } from "./discussion.ts";
 import { ifHidden } from "./error.ts";
-import { noteIdOf } from "./events.ts";
+import { noteIdOf } from "./normalise.ts";
 import { placeOf, quotesOf } from "./history.ts";
 import { notesToBot } from "./notes-to-bot.ts";
 import { newsSince, poll } from "./poll.ts";

@@ -9,7 +9,7 @@ import {
 import type { Account } from "./account.ts";
 import type { Client } from "./client.ts";
 import { GitLabError, hasStatus } from "./error.ts";
-import { eventOf, noteIdOf } from "./events.ts";
+import { normalise, noteIdOf } from "./normalise.ts";
 import { type Hook, parseHook } from "./hook.ts";
 
 const mostHeld = 1000;
@@ -55,7 +55,7 @@ export class WebhookReceiver {
   }
 
   private async store(hook: Hook): Promise<void> {
-    const event = await eventOf(hook, this.account);
+    const event = await normalise(hook, this.account);
     if (!event) return;
     await this.host.receive(event);
     if (event.kind === "message") void this.showSeen(event);

@@ -1,7 +1,7 @@
 import type { Profile } from "../../src/model/adapter.ts";
 import type { Address, Message, Quote } from "../../src/model/inbound.ts";
 import type { SlackApi } from "./api.ts";
-import { messageId } from "./inbound.ts";
+import { messageId } from "./normalise.ts";
 import { decode } from "./markup.ts";
 import { attachedTo, bodyOf, filesOf, type Post, post } from "./post.ts";
 

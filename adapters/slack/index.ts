@@ -7,7 +7,7 @@ import type { SlackSettings } from "../../src/model/settings.ts";
 import { SlackApi } from "./api.ts";
 import { download } from "./download.ts";
 import { threadBefore } from "./history.ts";
-import { normalise } from "./inbound.ts";
+import { normalise } from "./normalise.ts";
 import { outbound } from "./outbound.ts";
 import { directory, namer } from "./people.ts";
 import { rates } from "./rates.ts";

@@ -1,5 +1,5 @@
-import { type AgentEvent, type AgentRequest, newId, type ToolStep, unlessStopped } from "../model/index.ts";
-import { eventOf, execute, type Outcome, prepare, type Ready, rejection } from "./tool-call.ts";
+import { type AgentEvent, type AgentRequest, newId, type ToolStep } from "../model/index.ts";
+import { eventOf, execute, isAllowed, type Outcome, prepare, type Ready, rejection } from "./tool-call.ts";
 
 /**
  * Calls one of a turn's tools from a backend: checks the input, asks for any approval, shows the step on the card and
@@ -20,7 +20,5 @@ export async function* callTool(
 }
 
 async function askAndRun(ready: Ready, request: AgentRequest): Promise<Outcome> {
-  const { step, permission } = ready;
-  const answer = permission && (await unlessStopped(() => request.ask(step.id, permission), request.signal));
-  return answer === "rejected" ? rejection(step) : execute(ready, request);
+  return (await isAllowed(ready, request)) ? execute(ready, request) : rejection(ready.step);
 }

@@ -1,5 +1,13 @@
 import { z } from "zod";
-import type { AgentEvent, AgentRequest, Image, Permission, Tool, ToolStep } from "../model/index.ts";
+import {
+  type AgentEvent,
+  type AgentRequest,
+  type Image,
+  type Permission,
+  type Tool,
+  type ToolStep,
+  unlessStopped,
+} from "../model/index.ts";
 import { messageOf } from "../model/problem.ts";
 import { notes } from "./built-in/notes.ts";
 import type { Call } from "./built-in/provider.ts";
@@ -61,6 +69,11 @@ export async function execute({ step, tool, input }: Ready, request: AgentReques
   } catch (error) {
     return failure(step, signal.aborted ? notes.interrupted : messageOf(error), request);
   }
+}
+
+/** Asks, if the call needs approval. A stop does not wait for a person, and is not taken for their answer. */
+export async function isAllowed({ step, permission }: Ready, request: AgentRequest): Promise<boolean> {
+  return !permission || (await unlessStopped(() => request.ask(step.id, permission), request.signal)) !== "rejected";
 }
 
 export function rejection(step: Step): Outcome {

@@ -1,12 +1,18 @@
-import { z } from "zod";
-import type { Address, Markdown, Project, Rank, Role, View } from "../model/index.ts";
+import type { z } from "zod";
+import type { Address, Project, Rank, Role, View } from "../model/index.ts";
 import type { Actor, Place, Services } from "../services/index.ts";
 import type { Wording } from "../wording/index.ts";
+import type { Reply } from "./reply.ts";
 
 /** Each word's schema, by name. Its description, if it has one, stands for it in the usage line. */
 export type Words = Record<string, z.ZodType>;
 
 type Parsed<Shape extends Words> = { [Name in keyof Shape]: z.output<Shape[Name]> };
+
+type ContextOf<Args extends Words, Flags extends Words, Needs, Least> = CommandContext<
+  Parsed<Args> & Parsed<Flags>,
+  Least extends Role ? "project" : Needs
+>;
 
 /** A command declares itself, and its parsing, help and permission check follow. It knows no platform. */
 export interface Command<
@@ -19,9 +25,7 @@ export interface Command<
   name: string;
   role: Least;
   /** The role that it needs this time, where its arguments decide that. `role` is then the least that it can be. */
-  roleFor?(
-    context: CommandContext<Parsed<Args> & Parsed<Flags>, Least extends Role ? "project" : Needs>,
-  ): Rank | Promise<Rank>;
+  roleFor?(context: ContextOf<Args, Flags, Needs, Least>): Rank | Promise<Rank>;
   /** It is refused outside a project. A role that is one of a project's implies it, for all but admins. */
   needs?: Needs;
   summary: string | ((t: Wording) => string);
@@ -36,36 +40,10 @@ export interface Command<
   /** It is for buttons, so `/help` leaves it out. */
   hidden?: boolean;
   /** A maintainer must approve first. It then runs once, as its requester, and never again after a crash. */
-  approval?:
-    | boolean
-    | ((
-        context: CommandContext<Parsed<Args> & Parsed<Flags>, Least extends Role ? "project" : Needs>,
-      ) => boolean | Promise<boolean>);
+  approval?: boolean | ((context: ContextOf<Args, Flags, Needs, Least>) => boolean | Promise<boolean>);
   /** What it returns is the reply, and so is a Problem that it throws. After a crash it may be run again. */
-  run(
-    context: CommandContext<Parsed<Args> & Parsed<Flags>, Least extends Role ? "project" : Needs>,
-  ): Reply | Promise<Reply>;
+  run(context: ContextOf<Args, Flags, Needs, Least>): Reply | Promise<Reply>;
 }
-
-export type Reply = View | Markdown | void;
-
-const text = z.string().optional();
-const listOf = (...keys: string[]) =>
-  z.array(z.object(Object.fromEntries(keys.map((key) => [key, z.string()])))).optional();
-
-/** A plugin in plain JavaScript can return anything, and what cannot be rendered would never be delivered. */
-export const viewShape = z
-  .object({
-    title: text,
-    tone: z.enum(["info", "working", "success", "warning", "error"]).optional(),
-    body: text,
-    footer: text,
-    fields: listOf("label", "value"),
-    folds: listOf("title", "body"),
-    buttons: listOf("label", "command"),
-    files: listOf("id", "name"),
-  })
-  .refine((view) => Object.keys(view).length > 0);
 
 export type CommandContext<Args = Record<string, unknown>, Needs = "project" | undefined> = {
   args: Args;

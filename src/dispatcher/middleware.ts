@@ -1,6 +1,6 @@
 import { type Click, type Log, type Message, messageOf, type Project } from "../model/index.ts";
 import type { Actor } from "../services/index.ts";
-import type { Reply } from "./command.ts";
+import type { Reply } from "./reply.ts";
 
 /** A message or click, before the permission gate. */
 export interface Incoming {

@@ -1,7 +1,7 @@
 import { closest } from "fastest-levenshtein";
 import { fold, Problem } from "../model/index.ts";
 import type { Command } from "./command.ts";
-import { summaryOf, usageOf } from "./usage.ts";
+import { summaryOf, usageOf } from "./usage-line.ts";
 import { splitWords, type Word } from "./words.ts";
 
 export type Recognised = { command: Command; words: Word[]; line: string } | { mistake: Problem };

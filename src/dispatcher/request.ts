@@ -1,10 +1,10 @@
+import type { Gateway } from "../gateway/index.ts";
 import {
   type Adapter,
   type Address,
   type Click,
   idFrom,
   type Message,
-  notice,
   type Person,
   Problem,
   type Profile,
@@ -15,13 +15,18 @@ import {
 import type { Actor, Core, Place, Services } from "../services/index.ts";
 import type { Tx } from "../store/index.ts";
 import type { Wording } from "../wording/index.ts";
-import { type Reply, viewShape } from "./command.ts";
+import type { Command } from "./command.ts";
 import type { Entry, Inbox } from "./inbox.ts";
+import type { Middleware } from "./middleware.ts";
+import { type Reply, viewOf } from "./reply.ts";
 
-export interface Desk {
+export interface DispatchContext {
   core: Core;
   services: Services;
+  gateway: Gateway;
   inbox: Inbox;
+  /** What there is in a project, or outside any. */
+  repertoire(project?: Project): { commands: Command[]; middleware: Middleware[] };
 }
 
 /** The id of the turn or the reply that an event leads to. */
@@ -41,7 +46,7 @@ export class Request {
   private opened?: Promise<void>;
 
   constructor(
-    readonly desk: Desk,
+    readonly context: DispatchContext,
     readonly entry: Entry,
     readonly event: Message | Click,
     readonly adapter: Adapter,
@@ -53,13 +58,13 @@ export class Request {
   }
 
   get t(): Wording {
-    return this.desk.services.projects.wording(this.project);
+    return this.context.services.projects.wording(this.project);
   }
 
   /** Resolves chat to project, which happens here and nowhere else. A button is about its own card's project. */
   async resolve(profile: Profile, cardProjectId?: string | null): Promise<Actor> {
     if (this.event.platform === "web") return this.resolveCaller();
-    const { people, bindings, projects, members } = this.desk.services;
+    const { people, bindings, projects, members } = this.context.services;
     const ref = refOf(this.event.platform, this.event.sender.id);
     const person = await people.known(ref, profile.name ?? this.event.sender.name);
     this.sender = person;
@@ -79,12 +84,12 @@ export class Request {
   async noProject({ person }: Actor): Promise<Problem> {
     const onGitLab = this.replyTo.mr !== undefined;
     if (!this.direct) return new Problem((t) => (onGitLab ? t.project.unboundOnGitLab : t.project.unbound));
-    const names = (await this.desk.services.bindings.projectsOf(person)).map((project) => project.name);
+    const names = (await this.context.services.bindings.projectsOf(person)).map((project) => project.name);
     return new Problem((t) => (names.length > 0 ? t.project.chooseOne(names) : t.project.noneOfYours));
   }
 
   progress(view: View): void {
-    const { store, outbox } = this.desk.core;
+    const { store, outbox } = this.context.core;
     if (this.opened) outbox.stream(this.replyKey, () => view);
     // Progress that cannot be stored is no loss: the reply's own write reports the fault.
     else this.opened = store.write((tx) => this.post(tx, view, true)).catch(() => {});
@@ -92,21 +97,20 @@ export class Request {
 
   /** Settles the event with what a command or a middleware returned. */
   answer(reply: Reply): Promise<void> {
-    const view = typeof reply === "string" ? notice(reply) : (reply ?? undefined);
-    if (view && !viewShape.safeParse(view).success) throw new Problem((t) => t.plugin.badReply);
-    return this.desk.core.store.write((tx) => this.settle(tx, view));
+    const view = viewOf(reply);
+    return this.context.core.store.write((tx) => this.settle(tx, view));
   }
 
   /** Marks the event handled, and posts the reply if there is one. Only the presser needs to see a button's failure. */
   async settle(tx: Tx, reply?: View): Promise<void> {
-    this.desk.inbox.settle(tx, this.entry);
-    if (this.direct && this.sender) await this.desk.services.sessions.noteDirect(tx, this.chat, this.sender);
+    this.context.inbox.settle(tx, this.entry);
+    if (this.direct && this.sender) await this.context.services.sessions.noteDirect(tx, this.chat, this.sender);
     if (reply) await this.post(tx, reply, false);
   }
 
   /** On the web the sender is a credential, which may allow less than its person's role, and the chat is a session. */
   private async resolveCaller(): Promise<Actor> {
-    const { credentials, sessions, access } = this.desk.services;
+    const { credentials, sessions, access } = this.context.services;
     const caller = await credentials.holder(this.event.sender.id);
     if (!caller) throw new Problem((t) => t.api.signIn);
     this.project = (await sessions.get(this.event.chat, caller.person)).project;
@@ -120,7 +124,7 @@ export class Request {
   private post(tx: Tx, view: View, progress: boolean): Promise<void> {
     const aside = this.event.kind === "click" && view.tone === "error";
     const to = aside ? { ...this.replyTo, only: this.event.sender.id } : this.replyTo;
-    return this.desk.core.outbox.post(tx, {
+    return this.context.core.outbox.post(tx, {
       key: this.replyKey,
       projectId: this.project?.id ?? null,
       to,

@@ -14,7 +14,7 @@ export async function runCommand(
   commands: Command[],
 ): Promise<void> {
   const { project, chat, direct, replyTo, event, t } = request;
-  const { core, services } = request.desk;
+  const { core, services } = request.context;
   const ofProject = command.needs || roles.some((role) => role === command.role);
   const missing = ofProject && !project ? await request.noProject(actor) : undefined;
   if (missing && (command.needs || actor.rank !== "admin")) throw missing;
@@ -62,7 +62,7 @@ export async function runCommand(
 
 async function askFirst(request: Request, actor: Actor, command: Command, rest: string): Promise<void> {
   const { project, event, replyTo: at } = request;
-  const { core, services } = request.desk;
+  const { core, services } = request.context;
   if (!project) throw await request.noProject(actor);
   const line = `/${command.name.split(" ")[0]} ${rest}`.trim();
   const subject = { event, line, shown: command.secret ? `/${command.name}` : line, asker: actor.person.name };

@@ -11,7 +11,7 @@ export async function startTurn(
   message: Message,
   { plan }: { plan?: boolean } = {},
 ): Promise<void> {
-  const { core, services } = request.desk;
+  const { core, services } = request.context;
   const { gate, threads, turns } = services;
   const place = request.place(actor);
   if (!place) throw await request.noProject(actor);

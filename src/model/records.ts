@@ -113,7 +113,8 @@ export interface Thread {
   activeAt: number;
 }
 
-export type Status = "pending" | "running" | "needs_approval" | "completed" | "failed" | "cancelled";
+export const statuses = ["pending", "running", "needs_approval", "completed", "failed", "cancelled"] as const;
+export type Status = (typeof statuses)[number];
 
 export const unfinished: Status[] = ["pending", "running", "needs_approval"];
 

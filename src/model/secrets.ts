@@ -1,4 +1,4 @@
-import { hash, timingSafeEqual } from "node:crypto";
+import { createHmac, hash, timingSafeEqual } from "node:crypto";
 
 const mask = "[redacted]";
 
@@ -47,6 +47,11 @@ export function sameSecret(given: unknown, secret: string): boolean {
   return (
     typeof given === "string" && timingSafeEqual(hash("sha256", given, "buffer"), hash("sha256", secret, "buffer"))
   );
+}
+
+/** The value of `X-Hub-Signature-256`, for the webhooks that come in and the callbacks that go out. */
+export function hubSignature(secret: string, body: string | Buffer): string {
+  return `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
 }
 
 /** Inside a longer base64 string, such as a Basic header, a secret has one spelling for each of three alignments. */

@@ -68,8 +68,12 @@ export async function runProcessTree(argv: string[], launch: Launch): Promise<En
   // A sandbox that ends takes all its processes along, which leaves only the watcher.
   if (sandbox && typeof ending === "number") kill(-pid);
   else await killTree(pid);
-  // Outside a sandbox, a daemon that got away could hold the pipes for ever.
+  await closePipes(child, closed);
+  return ending;
+}
+
+/** Lets a dead program's last output arrive. Outside a sandbox, a daemon that got away could hold the pipes for ever. */
+export async function closePipes(child: ChildProcess, closed: Promise<unknown>): Promise<void> {
   await waitAtMost(500, closed);
   for (const pipe of child.stdio) pipe?.destroy();
-  return ending;
 }

@@ -1,6 +1,6 @@
 import { randomUUID } from "node:crypto";
-import { type AgentRequest, type Tool, unlessStopped } from "../../model/index.ts";
-import { eventOf, execute, type Outcome, prepare, rejection, type ToolEvent } from "../tool-call.ts";
+import { type AgentRequest, type Tool } from "../../model/index.ts";
+import { eventOf, execute, isAllowed, type Outcome, prepare, rejection, type ToolEvent } from "../tool-call.ts";
 
 export interface BridgeListener {
   /** A call's steps. The program's own account of the same call should not be shown too. */
@@ -51,10 +51,8 @@ export class BridgeTurn {
     request.signal.throwIfAborted();
     const ready = await prepare({ id: randomUUID(), name, input }, request);
     if ("status" in ready) return ready;
-    const { step, permission } = ready;
-    if (permission && (await unlessStopped(() => request.ask(step.id, permission), request.signal)) === "rejected")
-      return rejection(step);
-    this.listener.emit({ type: "tool", ...step, status: "running" });
+    if (!(await isAllowed(ready, request))) return rejection(ready.step);
+    this.listener.emit({ type: "tool", ...ready.step, status: "running" });
     return execute(ready, request);
   }
 }

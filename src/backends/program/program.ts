@@ -2,7 +2,7 @@ import type { ChildProcessWithoutNullStreams } from "node:child_process";
 import { PassThrough } from "node:stream";
 import { stripVTControlCharacters } from "node:util";
 import { Problem, waitAtMost } from "../../model/index.ts";
-import { killTree, livingTree } from "../../sandbox/index.ts";
+import { closePipes, killTree, livingTree } from "../../sandbox/index.ts";
 import { jsonLines } from "./json-lines.ts";
 
 /** More is kept than shown, so that a secret is whole when it is scrubbed. */
@@ -36,9 +36,7 @@ export class Program {
       child.on("error", (error) => end(error.message));
     }).then(async (ending) => {
       await this.kill();
-      // Outside a sandbox, a daemon that got away could hold the pipes for ever.
-      await waitAtMost(500, closed);
-      for (const pipe of child.stdio) pipe?.destroy();
+      await closePipes(child, closed);
       output.end();
       return ending;
     });

@@ -1,10 +1,10 @@
 import { z } from "zod";
-import { fold, idFrom, Problem, type Project, type Run } from "../../model/index.ts";
+import { fold, idFrom, Problem, type Project, type Run, statuses } from "../../model/index.ts";
 import { runJson, type Services } from "../../services/index.ts";
 import { page, pageQuery } from "../lists.ts";
 import type { Admission } from "../route.ts";
 
-const status = z.enum(["pending", "running", "needs_approval", "completed", "failed", "cancelled"]);
+const status = z.enum(statuses);
 export const kind = z.enum(["mention", "review", "diagnosis", "automation", "task"]);
 export const params = z.record(z.string(), z.unknown());
 export const projectName = z.string().optional().describe("Needed only where the name alone is ambiguous.");

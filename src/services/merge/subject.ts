@@ -1,10 +1,10 @@
-import type { Approval, FileChange, Markdown, MergeRequest } from "../../model/index.ts";
+import { type Approval, dayMs, type FileChange, type Markdown, type MergeRequest } from "../../model/index.ts";
 
 export const mergeKind = "merge";
 
 /** How long a request has to be approved and merged. */
 export const lifetimeDays = 7;
-export const lifetimeMs = lifetimeDays * 24 * 60 * 60_000;
+export const lifetimeMs = lifetimeDays * dayMs;
 
 export type MergeApproval = Approval<MergeSubject>;
 

@@ -1,5 +1,5 @@
 import { ModelFailure } from "../../backends/built-in/failure.ts";
-import { type AgentEvent, clip, type Turn } from "../../model/index.ts";
+import { type AgentEvent, clip, hourMs, type Turn } from "../../model/index.ts";
 import { LessThan, tables, type Tx } from "../../store/index.ts";
 import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
@@ -8,7 +8,7 @@ import type { TurnScope } from "../turns/hooks.ts";
 import { costOf, priceOf } from "../usage/prices.ts";
 import { bandOf } from "./figures.ts";
 import { StepClock, type Timed } from "./step-clock.ts";
-import { hourMs, keptMs } from "./windows.ts";
+import { keptMs } from "./windows.ts";
 
 type Step = Timed & Pick<tables.Timing, "kind"> & { costUsd?: number };
 

@@ -1,7 +1,7 @@
+import { dayMs, hourMs } from "../../model/time.ts";
 import type { Period } from "../../store/timing-sums.ts";
 
-export const hourMs = 3_600_000;
-export const keptMs = 8 * 24 * hourMs;
+export const keptMs = 8 * dayMs;
 
 /** A window is drawn as `points` steps. A step is read in slices of at most an hour, so that no query is long. */
 export const windows = {

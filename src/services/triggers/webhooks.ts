@@ -1,6 +1,6 @@
-import { createHmac, hash } from "node:crypto";
+import { hash } from "node:crypto";
 import type { Topic } from "../../cluster/index.ts";
-import { clip, idFrom, messageOf, Problem, sameSecret } from "../../model/index.ts";
+import { clip, hubSignature, idFrom, messageOf, Problem, sameSecret } from "../../model/index.ts";
 import { In, IsNull, MoreThan, tables, Vault } from "../../store/index.ts";
 import type { Declared } from "./declared.ts";
 import type { Firing, Parts, TriggerRow } from "./firing.ts";
@@ -93,7 +93,7 @@ export class Webhooks {
 
 function isGenuine({ headers, body }: Delivery, secret: string | undefined): boolean {
   if (!secret) return false;
-  const signature = `sha256=${createHmac("sha256", secret).update(body).digest("hex")}`;
+  const signature = hubSignature(secret, body);
   return (
     sameSecret(headers["x-deckhand-secret"], secret) ||
     sameSecret(String(headers["x-hub-signature-256"]).toLowerCase(), signature)

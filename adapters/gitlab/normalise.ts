@@ -21,7 +21,7 @@ const changeByAction = new Map<string, Change>([
 ]);
 
 /** What a hook means to Deckhand, if anything. The account is looked up only when the meaning depends on it. */
-export async function eventOf(hook: Hook, account: Account): Promise<Inbound | undefined> {
+export async function normalise(hook: Hook, account: Account): Promise<Inbound | undefined> {
   switch (hook.object_kind) {
     case "note":
       return noteOf(hook, account);
