@@ -74,6 +74,9 @@ export type AgentEvent =
   /** A step boundary. The entries are plain JSON, and are stored before the backend is asked for its next event. */
   | { type: "checkpoint"; entries: unknown[] };
 
+/** How much of a step's output is shown and stored. The model gets all of it. */
+export const outputKept = 2000;
+
 export interface ToolStep {
   id: string;
   name: string;

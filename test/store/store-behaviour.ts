@@ -1,7 +1,6 @@
 import { expect, onTestFinished, test } from "vitest";
 import { Drivers } from "../../src/store/drivers.ts";
 import { isDuplicate, Store, tables } from "../../src/store/index.ts";
-import { temporaryFolder } from "../git/project.ts";
 import { Bot } from "../support/team.ts";
 import { installation } from "./installation.ts";
 

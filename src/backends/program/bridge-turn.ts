@@ -1,5 +1,5 @@
 import { randomUUID } from "node:crypto";
-import { type AgentRequest, type Tool } from "../../model/index.ts";
+import type { AgentRequest, Tool } from "../../model/index.ts";
 import { eventOf, execute, isAllowed, type Outcome, prepare, rejection, type ToolEvent } from "../tool-call.ts";
 
 export interface BridgeListener {

@@ -6,6 +6,7 @@ import {
   clip,
   idFrom,
   type InputPart,
+  outputKept,
   type Permission,
   type Question,
   type ToolStep,
@@ -15,7 +16,6 @@ import type { BackendHost } from "../host.ts";
 import { Meter } from "./meter.ts";
 import { type Entry, logOf, promptFrom } from "./transcript.ts";
 
-const outputKept = 2000;
 const over = new Error("The turn is over");
 
 /** Runs `work`, which drives an agent program, as `Backend.run` must: checkpoints first and last, and a stop's reason. */

@@ -1,5 +1,5 @@
-import { type Address, type Project, type Review, type View } from "../../model/index.ts";
-import { type Tx } from "../../store/index.ts";
+import type { Address, Project, Review, View } from "../../model/index.ts";
+import type { Tx } from "../../store/index.ts";
 import type { Basics } from "../basics.ts";
 import type { Core } from "../core.ts";
 import type { Discussions } from "./discussions.ts";

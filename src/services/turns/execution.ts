@@ -1,4 +1,12 @@
-import { type AgentEvent, clip, type FileChange, type InputPart, Problem, type Turn } from "../../model/index.ts";
+import {
+  type AgentEvent,
+  clip,
+  type FileChange,
+  type InputPart,
+  outputKept,
+  Problem,
+  type Turn,
+} from "../../model/index.ts";
 import { tables, type Tx } from "../../store/index.ts";
 import { Asking } from "./asking.ts";
 import { type Assignment, type Brief, saveEvents, type TurnContext, writeFenced } from "./assignment.ts";
@@ -10,7 +18,6 @@ import { Stopwatch } from "./stopwatch.ts";
 import type { Activity } from "./turn-card.ts";
 import { TurnFiles } from "./turn-files.ts";
 
-const outputKept = 2000;
 const over = new Error("The turn is over");
 
 /** A waiting message that was sent into this turn. `taken` runs in the write that puts it in the transcript. */

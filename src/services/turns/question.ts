@@ -1,6 +1,7 @@
 import {
   bullets,
   clip,
+  dayMs,
   literal,
   paragraphs,
   type Person,
@@ -21,7 +22,7 @@ const choicesAsButtons = 10;
 /** An agent's question. It is stored and waited for as an approval is, but settled by `/answer`. */
 export const agentQuestion: ApprovalKind<QuestionSubject> = {
   name: "question",
-  expiresAfterMs: 24 * 60 * 60_000,
+  expiresAfterMs: dayMs,
   byVote: false,
   view({ id, status, subject: { text, choices, answer } }, _, t) {
     const title = t.work.question.title;

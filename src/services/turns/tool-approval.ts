@@ -1,4 +1,4 @@
-import { fence, idFrom, literal, paragraphs, type Permission } from "../../model/index.ts";
+import { dayMs, fence, idFrom, literal, paragraphs, type Permission } from "../../model/index.ts";
 import { tables } from "../../store/index.ts";
 import type { ApprovalKind } from "../approvals/approvals.ts";
 
@@ -17,7 +17,7 @@ export function grantId(threadId: string, personId: string | null, { tool, reaso
 /** A call that the agent may not make unasked. */
 export const toolApproval: ApprovalKind<ToolSubject> = {
   name: "tool",
-  expiresAfterMs: 24 * 60 * 60_000,
+  expiresAfterMs: dayMs,
   describe: ({ tool, command, always }) => `${tool}${always ? " (always)" : ""} ${command}`,
   view({ id, status, subject, runId }, { approvers, rejecter }, t) {
     const names = (status === "rejected" && rejecter ? [rejecter] : approvers).map((person) => literal(person.name));
