@@ -1,7 +1,6 @@
 import { dirname } from "node:path";
-import { unescape } from "node:querystring";
 import { readEnvironment } from "../config/environment.ts";
-import { credentialsIn } from "../model/credentials.ts";
+import { credentialsIn, credentialsOf } from "../model/credentials.ts";
 import { Secrets, type Settings } from "../model/index.ts";
 import { proxiesOf } from "./proxies.ts";
 
@@ -16,11 +15,13 @@ export function knownSecrets(settings: Partial<Settings>, secrets = new Secrets(
     [server?.password, server?.callbackSecret, database?.url],
     automations.flatMap(({ triggers }) => triggers.flatMap((it) => ("secret" in it ? it.secret : []))),
     credentialsInCommands(settings),
-    [proxies?.http, proxies?.https].flatMap(passwordIn),
+    [proxies?.http, proxies?.https].flatMap((url) => credentialsOf({ url })),
     Object.values(backends).flatMap((backend) =>
-      "env" in backend ? credentialsIn(backend.env) : [backend.apiKey, ...passwordIn(backend.baseUrl)],
+      "env" in backend
+        ? credentialsOf({ env: backend.env, args: backend.command })
+        : [backend.apiKey, ...credentialsOf({ url: backend.baseUrl })],
     ),
-    Object.values(mcp?.servers ?? {}).flatMap(({ env, headers }) => credentialsIn({ ...env, ...headers })),
+    Object.values(mcp?.servers ?? {}).flatMap(credentialsOf),
   ];
   for (const value of values.flat()) secrets.add(value);
   return secrets;
@@ -34,10 +35,4 @@ function credentialsInCommands({ file, automations = [] }: Partial<Settings>): s
   if (!file || commands.length === 0) return [];
   const credentials = credentialsIn(readEnvironment(dirname(file), process.env) as Record<string, string>);
   return credentials.filter((value) => commands.some((command) => command.includes(value)));
-}
-
-/** As the URL spells it, and as it is sent. */
-function passwordIn(url: string | undefined): string[] {
-  const password = url && new URL(url).password;
-  return password ? [password, unescape(password)] : [];
 }

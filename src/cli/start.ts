@@ -3,6 +3,7 @@ import { once } from "node:events";
 import type { Deckhand } from "../app/deckhand.ts";
 import { Server } from "../app/server.ts";
 import { loadSettings } from "../config/load-settings.ts";
+import { Problem } from "../model/problem.ts";
 import type { Settings } from "../model/settings.ts";
 import { wording } from "../wording/index.ts";
 import { status } from "../wording/status.ts";
@@ -16,7 +17,9 @@ export async function start(options: { config?: string }): Promise<void> {
   const fixed = loadSettings({ file: options.config, cwd: process.cwd(), env: process.env });
   const t = status[fixed.locale];
 
-  const server = await Server.open(fixed, { http: [tryDemoRoute()] });
+  const server = await Server.open(fixed, { http: [tryDemoRoute()] }).catch((error: unknown) => {
+    throw error instanceof Problem ? new Error(error.say(wording(fixed.locale))) : error;
+  });
   logRejections(server.deckhand.log);
   await server.start();
 

@@ -41,7 +41,7 @@ async function joinPostgres(drivers: Drivers, dataDir: string, url: string) {
   const cluster = new PostgresCluster(machineOf(dataDir), hostname());
   const { pool, session } = await drivers.postgresNode(url, connectionName(cluster.self.id));
   try {
-    if (!(await cluster.attach(session))) throw new InUse("this PostgreSQL database");
+    if (!(await cluster.attach(session))) throw new InUse();
     // Only if need be: nobody can put out a node that froze with this lock, since it has yet to join.
     if (pendingAfter(await appliedMigrations(pool)).length > 0)
       await cluster.exclusively("migrations", () => migrate(pool, dataDir, url));

@@ -4,7 +4,7 @@ import type { Client, ClientConfig } from "pg";
 import { DataSource, type DataSourceOptions } from "typeorm";
 import { migrations } from "../../migrations/index.ts";
 import { leaseMs, socketsUntil } from "../cluster/index.ts";
-import { messageOf } from "../model/problem.ts";
+import { messageOf, Problem } from "../model/problem.ts";
 import * as tables from "./tables/index.ts";
 
 const shared = {
@@ -24,9 +24,10 @@ const nodeConnections = { idle_in_transaction_session_timeout: 8000, keepAlive: 
 /** A node that has had no answer for as long as its lease has been put out, or soon will be. */
 const nodeSession = { query_timeout: leaseMs, connectionTimeoutMillis: leaseMs };
 
-export class InUse extends Error {
-  constructor(what: string) {
-    super(`Another Deckhand is using ${what}. Stop it, or give this one its own.`);
+/** Of the data folder, or else of the PostgreSQL database. */
+export class InUse extends Problem {
+  constructor(dataDir?: string) {
+    super((t) => t.operate.inUse(dataDir));
   }
 }
 
@@ -94,7 +95,7 @@ export class Drivers {
       .createQueryRunner()
       .query(`SET lock_timeout = ${lockPatienceMs}; SELECT pg_advisory_lock(hashtext('deckhand'))`)
       .catch((error: { code?: string }) => {
-        throw error.code === "55P03" ? new InUse("this PostgreSQL database") : error;
+        throw error.code === "55P03" ? new InUse() : error;
       });
     return pool;
   }
@@ -106,7 +107,7 @@ export class Drivers {
     if (!((await stat(dataDir)).mode & stickyBit)) await chmod(dataDir, 0o700).catch(() => {});
     const lock = await this.openSqlite(lockFileIn(dataDir), { busyTimeout: lockPatienceMs });
     await lock.query("BEGIN EXCLUSIVE").catch((error: unknown) => {
-      throw messageOf(error).includes("SQLITE_BUSY") ? new InUse(`the data folder ${dataDir}`) : error;
+      throw messageOf(error).includes("SQLITE_BUSY") ? new InUse(dataDir) : error;
     });
   }
 

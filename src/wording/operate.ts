@@ -4,6 +4,8 @@ import { translated } from "./translated.ts";
 export const operate = translated(
   {
     diskFull: "The disk is full, so this could not be stored. Nothing is damaged: make some room, then try again.",
+    inUse: (dataDir?: string) =>
+      `Another Deckhand is using ${dataDir ? `the data folder ${dataDir}` : "this PostgreSQL database"}. Stop it, or give this one its own.`,
     newer: (migration: string) =>
       `This data comes from a newer Deckhand (it has had the migration ${migration}), and was left as it is. Upgrade Deckhand, or restore the backup that the upgrade put in the data folder's backups/.`,
     fileExpired: (name: string) => `The file ${code(name)} is no longer kept. Send it again.`,
@@ -24,6 +26,8 @@ export const operate = translated(
   },
   {
     diskFull: "磁盘已满，未能保存。数据没有损坏：请腾出空间后重试。",
+    inUse: (dataDir) =>
+      `另一个 Deckhand 正在使用${dataDir ? `数据目录 ${dataDir}` : "这个 PostgreSQL 数据库"}。请先停止它，或为这个实例另设一个。`,
     newer: (migration) =>
       `这份数据来自更新版本的 Deckhand（已执行迁移 ${migration}），未做任何改动。请升级 Deckhand，或恢复升级时存入数据目录 backups/ 的备份。`,
     fileExpired: (name) => `文件 ${code(name)} 已不再保留，请重新发送。`,

@@ -1,6 +1,7 @@
 import fc from "fast-check";
 import { expect, test } from "vitest";
 import { Gateway } from "../../src/gateway/index.ts";
+import { credentialsOf } from "../../src/model/credentials.ts";
 import { Secrets } from "../../src/model/index.ts";
 import { tables } from "../../src/store/index.ts";
 import { until } from "../../src/testing/index.ts";
@@ -65,4 +66,10 @@ test("a secret leaves a log line, wherever in it a plugin puts it", async () => 
   await until(() => bot.output.includes("Refused"));
   expect(bot.output).toMatch(/"sent":"\[redacted\]".*Refused \[redacted\]/);
   expect(bot.output).not.toContain(gitlab.config.token);
+});
+
+test("credentials are found in a program's options and in URLs, and other values are left alone", () => {
+  const args = ["--api-key", "one", "--token=two", "--model", "large", "postgres://app:thr%40ee@db/shop"];
+  const found = credentialsOf({ args, url: "https://tracker.example.com/mcp?team=shop&access_token=four" });
+  expect(found.toSorted()).toEqual(["four", "one", "thr%40ee", "thr@ee", "two"]);
 });

@@ -18,7 +18,7 @@ import type { Core } from "../core.ts";
 import type { Catalogue, Listed } from "./catalogue.ts";
 import { currentTurnId, type FlowRun, hasFlow } from "./flow-run.ts";
 import type { Flows } from "./flows.ts";
-import { isQueueFull, queueFull } from "./queue-limit.ts";
+import { QueueLimit } from "./queue-limit.ts";
 
 /** Asking again under the same id gives the run that is there. */
 export interface RunRequest extends Partial<Pick<Flow, "origin" | "late" | "event" | "callback" | "wakes">> {
@@ -34,12 +34,16 @@ const longestMessage = 200_000;
 
 /** Starts, stops and replays runs. */
 export class Runs {
+  private readonly limit: QueueLimit;
+
   constructor(
     private readonly core: Core,
     private readonly basics: Basics,
     private readonly catalogue: Catalogue,
     private readonly flows: Flows,
-  ) {}
+  ) {
+    this.limit = new QueueLimit(core);
+  }
 
   async start(request: RunRequest, name: string, params: Record<string, unknown>): Promise<void> {
     await this.once(await this.prepare(request, await this.catalogue.get(request.project, name), params));
@@ -59,9 +63,9 @@ export class Runs {
     const deliverTo = request.deliverTo ?? automation.deliverTo;
     const draft = await this.draft({ ...request, deliverTo }, automation, checkParams(automation.params, params));
     const t = this.basics.projects.wording(project);
-    const full = await isQueueFull(this.core, project, name);
+    const full = await this.limit.isFull(project, name);
     // A person or a webhook's sender can try again later. A schedule or GitLab cannot be told to.
-    if (full && (origin === "person" || origin === "webhook")) throw queueFull(this.core);
+    if (full && (origin === "person" || origin === "webhook")) throw this.limit.refusal();
     return async (tx) => {
       const run = { ...structuredClone(draft), name };
       const overlaps =
@@ -93,7 +97,7 @@ export class Runs {
     const { project } = request;
     if (message.length > longestMessage)
       throw new Problem((t) => t.automation.tooLong(longestMessage), "PARAM_INVALID");
-    if (await isQueueFull(this.core, project)) throw queueFull(this.core);
+    if (await this.limit.isFull(project)) throw this.limit.refusal();
     const backend = threads.backendFor(project, engine ?? threads.route(project, message)?.backend);
     const stage = {
       name: "task",

@@ -1,5 +1,5 @@
 import { type McpHost, McpServer } from "../../mcp/index.ts";
-import { credentialsIn } from "../../model/credentials.ts";
+import { credentialsOf } from "../../model/credentials.ts";
 import type { McpServerSettings } from "../../model/index.ts";
 
 export type ServerList = Record<string, McpServerSettings>;
@@ -22,7 +22,7 @@ export class Servers {
     this.configured = Object.entries(list).map(([name, settings]) => {
       // Who has a server, and what asks, can change without a restart.
       const { projects: _, allow: _allow, ...launch } = settings;
-      for (const secret of credentialsIn({ ...launch.env, ...launch.headers })) this.host.secrets.add(secret);
+      for (const secret of credentialsOf(launch)) this.host.secrets.add(secret);
       const key = JSON.stringify([name, launch]);
       const server = this.running.get(key) ?? new McpServer(name, settings, this.host);
       this.running.set(key, server);
