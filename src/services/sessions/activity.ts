@@ -33,10 +33,9 @@ export class Activity {
       const { projectId, runId, threadId, id } = turn;
       basics.feed.append(tx, { projectId, runId }, [{ type: "turn", id, threadId, status }]);
     };
+    // The write that ends the turn may have come first.
     const announce = (scope: TurnScope) =>
-      core.store.write(async (tx) => {
-        if (await tx.find(tables.turns, { id: scope.turn.id, status: "running" })) append(tx, scope, "running");
-      });
+      core.store.write((tx) => timers.has(scope.turn.id) && append(tx, scope, "running"));
 
     basics.turns.hook({
       async starting(scope) {
