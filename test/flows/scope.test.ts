@@ -1,7 +1,7 @@
 import { expect, test } from "vitest";
 import { Conversation } from "../../src/testing/index.ts";
 import { signIn } from "../support/api.ts";
-import { call, team } from "../support/team.ts";
+import { call, heldAnswer, team } from "../support/team.ts";
 
 test("a role, a token or a button of one project reaches nothing in another", async () => {
   let elsewhere;
@@ -46,4 +46,9 @@ test("a role, a token or a button of one project reaches nothing in another", as
   await card.finishes();
   expect(await answerTo(`/rerun ${run}`)).toContain("turn of this project");
   expect(model.requests).toHaveLength(1);
+
+  model.reply(heldAnswer("Working").reply);
+  const task = (await api.post("/enqueue", { project: "shop", message: "take your time" })).body;
+  expect(task.id).toBeDefined();
+  expect(await answerTo(`/stop ${task.id}`)).toContain("Nothing is running");
 });
