@@ -2,7 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { LRUCache } from "lru-cache";
 import { type Inbound, refOf } from "../model/index.ts";
 import type { Core } from "../services/index.ts";
-import { In, isDuplicate, IsNull, Not, tables, type Tx } from "../store/index.ts";
+import { In, isDuplicate, IsNull, Not, Raw, tables, type Tx } from "../store/index.ts";
 
 /** A stored event that has not been handled. */
 export interface Entry {
@@ -15,6 +15,12 @@ export interface Entry {
 }
 
 const unhandled = { event: Not(IsNull()) };
+const twinOrAhead = (id: string, conversation: string) => ({
+  id: Raw((column) => `(${column} = :id OR (conversation = :conversation AND event IS NOT NULL))`, {
+    id,
+    conversation,
+  }),
+});
 const clearEvents = (tx: Tx, ids: string[]) => tx.update(tables.inbox, { id: In(ids) }, { event: null });
 
 /** Where every event is stored before it is acknowledged. Its unique id is the de-duplication. */
@@ -97,8 +103,13 @@ export class Inbox {
     const conversation = conversationOf(event);
     try {
       await store.write(async (tx) => {
-        const ahead = cluster.shared && (await tx.find(tables.inbox, { conversation, ...unhandled }, { seq: "DESC" }));
-        const owner = (ahead && ahead.owner) || cluster.self.id;
+        // A twin often goes to another node, and must not fail everything that shares its commit there.
+        const known = cluster.shared
+          ? await tx.all(tables.inbox, twinOrAhead(id, conversation), { order: { seq: "DESC" } })
+          : [];
+        if (known.some((row) => row.id === id)) return;
+        const [ahead] = known;
+        const owner = ahead?.owner ?? cluster.self.id;
         tx.insert(tables.inbox, { ...entry, conversation, owner, receivedAt: Date.now() });
         if (ahead) tx.announce(this.handed, { id, owner });
         else tx.onCommit(() => this.onOurs(entry));

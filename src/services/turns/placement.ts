@@ -5,8 +5,11 @@ import type { TurnScope } from "./hooks.ts";
 /** Owns the lease of a thread whose machine is not running. No node has this id, so every recovery tries it again. */
 export const nobody = "nobody";
 
+/** Each node's leases. Turns that start in one commit share one count, and add themselves to it. */
+const counted = new WeakMap<Tx, Map<string, number>>();
+
 /** The node that is to run a turn: where its folder, browser or workspace is, else here, else the least busy. */
-export async function place(tx: Tx, { core, hooks }: TurnContext, scope: TurnScope): Promise<string> {
+export async function place(tx: Tx, { core, hooks }: TurnContext, scope: TurnScope, isNew = false): Promise<string> {
   const { turn, thread, project } = scope;
   const { self, shared } = core.cluster;
   // What an errand is to do is known only here.
@@ -21,11 +24,16 @@ export async function place(tx: Tx, { core, hooks }: TurnContext, scope: TurnSco
     const needed = on(await hook.machine?.(tx, scope));
     if (needed) return needed;
   }
-  const preferred = on((await tx.get(tables.workspaces, { id: thread.workspaceId })).machine);
+  const hasOwnNewWorkspace = isNew && thread.workspaceId === thread.id;
+  const preferred = !hasOwnNewWorkspace && on((await tx.get(tables.workspaces, { id: thread.workspaceId })).machine);
   if (preferred) return preferred;
 
-  const leases = await tx.countBy(tables.threads, "leaseOwner");
-  const load = (node: string) => (leases.get(node) ?? 0) - Number(node === thread.leaseOwner);
-  if (on(self.machine) && load(self.id) < core.settings.limits.concurrentTurns) return self.id;
-  return ready.map(({ id }) => id).reduce((least, node) => (load(node) < load(least) ? node : least));
+  const leases = counted.get(tx) ?? (await tx.countBy(tables.threads, "leaseOwner"));
+  const add = (node: string, change: number) => counted.set(tx, leases.set(node, (leases.get(node) ?? 0) + change));
+  if (thread.leaseOwner) add(thread.leaseOwner, -1);
+  const load = (node: string) => leases.get(node) ?? 0;
+  const hasRoom = on(self.machine) && load(self.id) < core.settings.limits.concurrentTurns;
+  const chosen = hasRoom ? self.id : ready.map(({ id }) => id).reduce((a, b) => (load(b) < load(a) ? b : a));
+  add(chosen, 1);
+  return chosen;
 }

@@ -5,7 +5,7 @@ import type { Assignment, Brief, TurnContext } from "./assignment.ts";
 import { conclude } from "./conclude.ts";
 import { type Ending, Stopped, Suspended } from "./ending.ts";
 import { Execution } from "./execution.ts";
-import { fence, giveLease, type Lease, LeaseLost } from "./lease.ts";
+import { fence, giveLease, LeaseLost } from "./lease.ts";
 import { nobody, place } from "./placement.ts";
 import { TurnCard } from "./turn-card.ts";
 
@@ -22,10 +22,9 @@ export class Runner {
 
   constructor(private readonly context: TurnContext) {
     const { cluster, store } = context.core;
-    this.handed = cluster.topic<Lease & { owner: string }>("lease", ({ owner, ...lease }) => {
-      const takeUp = async (tx: Tx) =>
-        this.advance(tx, await tx.get(tables.threads, { id: lease.threadId }), lease, owner);
-      return owner === cluster.self.id && store.write(takeUp);
+    this.handed = cluster.topic<{ id: string; leaseOwner: string }>("lease", (held) => {
+      const takeUp = async (tx: Tx) => this.advance(tx, await tx.get(tables.threads, held), held.leaseOwner);
+      return held.leaseOwner === cluster.self.id && store.write(takeUp);
     });
     context.hooks.push({
       // A later try counts only once it has a slot, so that one turn's crashes do not fail those queued behind it.
@@ -48,15 +47,15 @@ export class Runner {
       for (const thread of leased.toSorted((a, b) => (oldest.get(a.id) ?? 0) - (oldest.get(b.id) ?? 0))) {
         const errands = { threadId: thread.id, status: In(unfinished), cardAt: IsNull() };
         await tx.update(tables.turns, errands, { status: "cancelled" });
-        await this.advance(tx, thread, await giveLease(tx, thread, this.context.core.cluster.self.id));
+        await this.advance(tx, thread);
       }
     });
   }
 
   /** Tells the node that has been given a lease, or else the people who wait for it. */
-  async summon(tx: Tx, owner: string, lease: Lease, card: TurnCard): Promise<void> {
-    if (owner === nobody) await card.show(tx, card.live("noMachine"));
-    else tx.announce(this.handed, { ...lease, owner });
+  async summon(tx: Tx, leaseOwner: string, { id }: Thread, card: TurnCard): Promise<void> {
+    if (leaseOwner === nobody) await card.show(tx, card.live("noMachine"));
+    else tx.announce(this.handed, { id, leaseOwner });
   }
 
   launch(start: Assignment): void {
@@ -77,18 +76,18 @@ export class Runner {
   }
 
   /** Starts the thread's next turn, here or on the node that suits it, or lets its lease go. */
-  private async advance(tx: Tx, thread: Thread, lease: Lease, placed?: string): Promise<void> {
+  private async advance(tx: Tx, thread: Thread, placed?: string): Promise<void> {
+    const held = { threadId: thread.id, generation: thread.leaseGeneration };
     const next = await tx.find(tables.turns, { threadId: thread.id, status: In(unfinished) }, { seq: "ASC" });
-    await fence(tx, lease, { release: !next });
+    await fence(tx, held, { release: !next });
     if (!next) return;
 
-    const { self } = this.context.core.cluster;
     const turn: Turn = { ...next, status: "running", attempts: next.attempts + 1 };
-    const project = await tx.get(tables.projects, { id: turn.projectId });
-    const scope = { turn, project, thread: { ...thread, leaseOwner: self.id, leaseGeneration: lease.generation } };
+    const scope = { turn, thread, project: await tx.get(tables.projects, { id: turn.projectId }) };
     const card = new TurnCard(this.context, scope);
     const owner = placed ?? (await place(tx, this.context, scope));
-    if (owner !== self.id) return this.summon(tx, owner, await giveLease(tx, scope.thread, owner), card);
+    const lease = owner === thread.leaseOwner ? held : await giveLease(tx, thread, owner);
+    if (owner !== this.context.core.cluster.self.id) return this.summon(tx, owner, thread, card);
 
     await tx.update(tables.turns, { id: turn.id }, { status: turn.status, attempts: next.attempts || 1 });
     // A run that is made of turns says for itself when it starts.
@@ -117,7 +116,7 @@ export class Runner {
           const headSha = cluster.shared ? files.head : turn.snapshot?.after;
           if (headSha) await this.context.workspaces.custody.record(tx, thread.workspaceId, headSha);
           await conclude(tx, this.context, assignment, ending, parts);
-          await this.advance(tx, thread, lease);
+          await this.advance(tx, { ...thread, leaseOwner: cluster.self.id, leaseGeneration: lease.generation });
         });
       } catch (error) {
         log.error({ run: turn.runId, cause: messageOf(error) }, "A turn's end could not be stored");

@@ -115,7 +115,7 @@ export class Turns {
       snapshot: null,
     };
     const scope = { turn, thread, project };
-    const owner = thread.leaseOwner ? undefined : await place(tx, this.context, scope);
+    const owner = thread.leaseOwner ? undefined : await place(tx, this.context, scope, !stored);
     const lease = owner && (await giveLease(tx, thread, owner, stored));
     const here = owner === cluster.self.id;
     if (here) Object.assign(turn, { status: "running", attempts: 1 });
@@ -126,7 +126,7 @@ export class Turns {
 
     const card = new TurnCard(this.context, scope);
     const waiting = thread.leaseOwner === nobody ? "noMachine" : "queued";
-    if (lease && !here) await this.runner.summon(tx, owner, lease, card);
+    if (lease && !here) await this.runner.summon(tx, owner, thread, card);
     else await card.show(tx, card.live(here ? "working" : waiting), { progress: here, first: true });
     if (lease && here)
       tx.onCommit(() => this.runner.launch({ ...scope, lease, card, past: stored ? "thread" : "none" }));
