@@ -1,5 +1,5 @@
 import { z } from "zod";
-import { type Address, batchOf, KeyedQueue } from "../../src/model/index.ts";
+import { type AdapterHost, type Address, batchOf } from "../../src/model/index.ts";
 import type { Account } from "./account.ts";
 import { type Client, timeoutMs } from "./client.ts";
 import { tagIn, withTag } from "./marker.ts";
@@ -9,16 +9,14 @@ const draftSchema = z.object({ id: z.number(), note: z.string() });
 
 /** Draft notes, which nobody sees until their batch is published, with one notification. */
 export class Drafts {
-  /** A late draft of a cancelled batch must not slip in while another batch is being published. */
-  private readonly turns = new KeyedQueue();
-
   constructor(
     private readonly client: Client,
     private readonly account: Account,
+    private readonly host: AdapterHost,
   ) {}
 
   add({ chat, position }: Address, iid: number, tag: string, page: string): Promise<string> {
-    return this.turns.run(`${chat}/${iid}`, async () => {
+    return this.inTurn(chat, iid, async () => {
       const reply = await this.client.api.requester.post(pathOf(chat, iid), {
         body: { note: withTag(page, tag), position: position && { positionType: "text", ...position } },
         signal: AbortSignal.timeout(timeoutMs),
@@ -34,7 +32,7 @@ export class Drafts {
   /** Publishes each draft of this batch once, and deletes what other batches left. Safe to repeat. */
   publish(chat: string, iid: number, batch: string): Promise<void> {
     const notes = this.client.api.MergeRequestDraftNotes;
-    return this.turns.run(`${chat}/${iid}`, async () => {
+    return this.inTurn(chat, iid, async () => {
       const [drafts, published] = await Promise.all([
         this.list(chat, iid),
         taggedDiscussions(this.client, this.account, chat, iid),
@@ -51,6 +49,11 @@ export class Drafts {
       if (drafts.some(({ tag }) => !tag)) for (const id of wanted) await notes.publish(chat, iid, id);
       else if (wanted.length > 0) await notes.publishBulk(chat, iid);
     });
+  }
+
+  /** A late draft of a cancelled batch must not slip in while another batch is being published. */
+  private inTurn<Result>(chat: string, iid: number, work: () => Promise<Result>): Promise<Result> {
+    return this.host.exclusively?.(`drafts ${chat}/${iid}`, work) ?? work();
   }
 
   private async list(chat: string, iid: number): Promise<{ id: number; tag?: string }[]> {

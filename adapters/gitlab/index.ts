@@ -35,7 +35,7 @@ export function gitlab(settings: GitLabSettings, host: AdapterHost): { adapter: 
     history: (message, after) => readHistory(client, account, message, after),
 
     render: (card) => renderGitLab(card, account.knownUsername),
-    ...noteDelivery(client, account),
+    ...noteDelivery(client, account, host),
     rates: ratesOn(client.url),
   };
   return { adapter, codeHost };

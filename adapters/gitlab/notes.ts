@@ -1,5 +1,13 @@
 import { z } from "zod";
-import { type Adapter, type Address, type Call, DeliveryError, messageOf, type Remedy } from "../../src/model/index.ts";
+import {
+  type Adapter,
+  type AdapterHost,
+  type Address,
+  type Call,
+  DeliveryError,
+  messageOf,
+  type Remedy,
+} from "../../src/model/index.ts";
 import { type Account, userSchema } from "./account.ts";
 import { type Client, timeoutMs } from "./client.ts";
 import { Drafts } from "./drafts.ts";
@@ -17,9 +25,13 @@ const notesPage = z.object({
 const clockSkewMs = 3_600_000;
 
 /** The part of the adapter that writes notes. A page's id is its note's. */
-export function noteDelivery(client: Client, account: Account): Pick<Adapter<string>, "send" | "edit" | "find"> {
+export function noteDelivery(
+  client: Client,
+  account: Account,
+  host: AdapterHost,
+): Pick<Adapter<string>, "send" | "edit" | "find"> {
   const { api, read } = client;
-  const drafts = new Drafts(client, account);
+  const drafts = new Drafts(client, account, host);
 
   async function post({ chat, thread, position }: Address, iid: number, body: string): Promise<{ id: number }> {
     if (thread) return read(created, api.MergeRequestDiscussions.addNote(chat, iid, thread, body));

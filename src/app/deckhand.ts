@@ -8,7 +8,6 @@ import type { Instance } from "../http/instance.ts";
 import { Jobs } from "../jobs/index.ts";
 import type { Adapter, AdapterHost, Log, Secrets, Settings } from "../model/index.ts";
 import { type Core, createServices, type Services } from "../services/index.ts";
-import type { Changeable } from "../services/settings/parts.ts";
 import { loadSaved } from "../services/settings/saved.ts";
 import { Store, Vault } from "../store/index.ts";
 import { commonPassword } from "../store/shared-keys.ts";
@@ -22,10 +21,11 @@ import { followMcpServers } from "./follow-config.ts";
 import { knownSecrets } from "./known-secrets.ts";
 import { createLog, type LogLevel } from "./log.ts";
 import { applyNetwork } from "./network.ts";
+import { Outfit, plugIn } from "./outfit.ts";
 import { type AdapterFactory, loadPlatforms, Platforms } from "./platforms.ts";
 import { PluginHost } from "./plugin-host.ts";
-import { beneath, readAsConfig } from "./saved-settings.ts";
-import { patiently, Shift } from "./shift.ts";
+import { readAsConfig } from "./saved-settings.ts";
+import { Shift } from "./shift.ts";
 
 export interface DeckhandOptions {
   /** Adapters besides the platforms in the settings. */
@@ -80,6 +80,7 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
     receive: (event) => dispatcher.receive(event),
     countCall: () => calls.count(platform),
     share: (hear) => cluster.topic(`adapter ${platform}`, hear).tell,
+    exclusively: (key, work) => cluster.exclusively(`${platform} ${key}`, work),
     log,
     secrets,
   });
@@ -87,15 +88,8 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
   const others = (options.adapters ?? []).map((make) => new Connection(make(hostFor("other")), log));
   const connections = () => [...platforms.connections, ...others];
 
-  const fixed = { ...settings };
-  const adopt = async (saved: Changeable) => {
-    knownSecrets(saved, secrets);
-    const next = { ...settings, ...beneath(fixed, saved) };
-    await backends.follow(next);
-    next.defaultBackend ??= [...backends.byName.keys()][0];
-    return platforms.follow(Object.assign(settings, next));
-  };
-  await adopt(await loadSaved({ store, settings, log }));
+  const outfit = new Outfit(parts, platforms);
+  await outfit.follow(await loadSaved({ store, settings, log }));
 
   const gateway = new Gateway({ store, log, secrets, settings: settings.delivery, t: wording(settings.locale) });
   const jobs = await Jobs.open(store, log, settings.database.url);
@@ -117,12 +111,9 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
   const services = createServices(core);
   services.mcp.inFile = followMcpServers(settings, log, cluster.shared);
   const dispatcher: Dispatcher = new Dispatcher(core, services, gateway);
-  const serve = (adapter: Adapter) => {
-    dispatcher.adapters.set(adapter.platform, adapter);
-    gateway.serve(adapter);
-  };
-  for (const { adapter } of connections()) serve(adapter);
-  serve(webAdapter(services.sessions.cards));
+  const running = { core, services, dispatcher, gateway };
+  for (const { adapter } of connections()) plugIn(running, adapter);
+  plugIn(running, webAdapter(services.sessions.cards));
 
   const health = () =>
     [...connections(), ...plugins.connections].map(({ adapter, connected, error }) => ({
@@ -130,49 +121,24 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
       connected,
       error: error && secrets.scrub(error),
     }));
-  let listening = false;
   services.settings.workshop = {
-    fixed,
+    fixed: outfit.fixed,
     read: readAsConfig,
     connections: health,
     async check(some, t) {
       const { checkCredentials } = await import("./checks/index.ts");
       return checkCredentials(some, { ...backends.host, t, countCall: (platform) => calls.count(platform) });
     },
-    async apply(saved) {
-      const { added, dropped } = await adopt(saved);
-      if (core.codeHost !== platforms.codeHost) {
-        core.codeHost = platforms.codeHost;
-        services.projects.forgetMirrors();
-        services.fixes.catchUp.start();
-      }
-      for (const { adapter } of dropped) {
-        dispatcher.adapters.delete(adapter.platform);
-        gateway.drop(adapter.platform);
-      }
-      for (const { adapter } of added) serve(adapter);
-      await Promise.all(dropped.map((connection) => connection.close()));
-      // Another node's change can come while this one starts or stops.
-      if (listening && cluster.self.ready) await patiently(added.map((connection) => connection.open()));
-    },
+    apply: (saved) => outfit.apply(saved, running),
   };
-
   // What another node set while this one was being assembled went unheard.
   if (cluster.shared) await services.settings.refresh();
 
-  if (settings.server.callbackHosts.length > 0) gateway.serve(callbackAdapter(await callbackSecret(fixed, store)));
+  if (settings.server.callbackHosts.length > 0)
+    gateway.serve(callbackAdapter(await callbackSecret(outfit.fixed, store)));
 
-  const plugins = new PluginHost({ core, services, dispatcher, gateway, hostFor });
-  const shift = new Shift({
-    core,
-    services,
-    dispatcher,
-    gateway,
-    plugins,
-    connections,
-    calls,
-    closing: [toolbox, backends],
-  });
+  const plugins = new PluginHost({ ...running, hostFor });
+  const shift = new Shift({ ...running, plugins, connections, calls, closing: [toolbox, backends] });
   const recovered: Promise<void> = shift.takeOver();
   await recovered;
 
@@ -196,7 +162,7 @@ async function assemble(parts: Parts, options: DeckhandOptions): Promise<Deckhan
     callsThisMonth: () => calls.thisMonth(),
 
     start() {
-      listening = true;
+      outfit.listening = true;
       return shift.start();
     },
     idle: () => shift.idle(),

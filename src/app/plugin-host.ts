@@ -1,18 +1,26 @@
 import { dirname } from "node:path";
-import { setTimeout as sleep } from "node:timers/promises";
 import { builtInCommands } from "../../commands/index.ts";
 import { danglingNames } from "../config/dangling-names.ts";
 import { loadSettings } from "../config/load-settings.ts";
 import { builtInPlatforms } from "../config/values.ts";
 import type { Dispatcher } from "../dispatcher/index.ts";
 import type { Gateway } from "../gateway/index.ts";
-import { type AdapterHost, KeyedQueue, messageOf, type PluginEntry, Problem, type Project } from "../model/index.ts";
+import {
+  type AdapterHost,
+  KeyedQueue,
+  messageOf,
+  type PluginEntry,
+  Problem,
+  type Project,
+  waitAtMost,
+} from "../model/index.ts";
 import { discard, type Loaded, type Names, stageGeneration } from "../plugins/generation.ts";
 import { tellListeners } from "../plugins/listeners.ts";
 import { serviceTools, toolFor } from "../plugins/tools.ts";
 import type { Core, Services } from "../services/index.ts";
 import { EveryNode } from "../services/settings/every-node.ts";
 import { Connection } from "./connection.ts";
+import { plugIn, unplug } from "./outfit.ts";
 
 interface Parts {
   core: Core;
@@ -135,7 +143,7 @@ export class PluginHost {
 
   /** Synchronous, so that nothing ever sees half of each generation. */
   private swap(next: Loaded[]): void {
-    const { core, services, dispatcher, gateway } = this.parts;
+    const { core, services, dispatcher } = this.parts;
     const { settings, backends, log } = core;
     for (const undo of this.undo) undo();
     for (const { life } of this.current) life.abort();
@@ -154,23 +162,19 @@ export class PluginHost {
         this.undo.push(() => settings.defaultBackend === backend.name && delete settings.defaultBackend);
       }
       for (const adapter of settings.besideServer ? [] : adapters) {
-        dispatcher.adapters.set(adapter.platform, adapter);
-        gateway.serve(adapter);
+        plugIn(this.parts, adapter);
         this.connections.push(new Connection(adapter, log));
-        this.undo.push(
-          () => dispatcher.adapters.delete(adapter.platform),
-          () => gateway.drop(adapter.platform),
-        );
+        this.undo.push(() => unplug(this.parts, adapter));
       }
     }
 
     if (next.length === 0) return;
-    const platforms = next.flatMap(({ provides }) => provides.adapters);
+    const platforms = [...dispatcher.adapters.keys(), ...next.flatMap(({ provides }) => provides.adapters)];
     for (const { path = [], message } of danglingNames(settings, [...backends.keys()], platforms))
       log.error({ key: path.join("."), cause: message }, "The config names something that no plugin provides");
   }
 }
 
 function briefly(work: Promise<void>[]): Promise<unknown> {
-  return Promise.race([Promise.allSettled(work), sleep(patienceMs, undefined, { ref: false })]);
+  return waitAtMost(patienceMs, Promise.allSettled(work));
 }

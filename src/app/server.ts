@@ -1,7 +1,7 @@
 import { setTimeout as sleep } from "node:timers/promises";
 import type { Route } from "../http/route.ts";
 import type { HttpServer } from "../http/server.ts";
-import { backOffMs, messageOf, type Settings } from "../model/index.ts";
+import { backOffMs, messageOf, type Settings, waitAtMost } from "../model/index.ts";
 import { createDeckhand, type Deckhand, type DeckhandOptions } from "./deckhand.ts";
 
 export interface ServerOptions extends DeckhandOptions {
@@ -50,7 +50,7 @@ export class Server {
   stop(): Promise<void> {
     return (this.stopping ??= (async () => {
       await Promise.allSettled([this.starting]);
-      await Promise.race([this.rejoining, sleep(rejoinPatienceMs, undefined, { ref: false })]);
+      await waitAtMost(rejoinPatienceMs, Promise.resolve(this.rejoining));
       await this.http?.close();
       await this.deckhand.stop();
     })());

@@ -2,6 +2,7 @@ import { setTimeout as sleep } from "node:timers/promises";
 import { departures } from "../cluster/index.ts";
 import type { Dispatcher } from "../dispatcher/index.ts";
 import type { Gateway } from "../gateway/index.ts";
+import { waitAtMost } from "../model/index.ts";
 import type { Core, Services } from "../services/index.ts";
 import type { CallCounts } from "./call-counts.ts";
 import type { Connection } from "./connection.ts";
@@ -104,7 +105,7 @@ export class Shift {
 
 /** What is slow goes on in the background. */
 export function patiently(work: Promise<unknown>[]): Promise<unknown> {
-  return Promise.race([Promise.all(work), sleep(patienceMs.start, undefined, { ref: false })]);
+  return waitAtMost(patienceMs.start, Promise.all(work));
 }
 
 /** Work passes from one part to the next between ticks, so it is over only when a look after a pause finds none. */

@@ -1,5 +1,6 @@
 import {
   backOffMs,
+  dayMs,
   DeliveryError,
   type DeliverySettings,
   type Log,
@@ -24,7 +25,7 @@ export interface DeliveryContext {
 }
 
 /** A message is tried for a day, across restarts. */
-export const giveUpAfterMs = 24 * 60 * 60_000;
+export const giveUpAfterMs = dayMs;
 /** An answer of more characters than this also comes as a file. */
 const fileFrom = 20_000;
 /** How long a new card waits for its first text, which would otherwise have to queue behind "Working…". */

@@ -55,6 +55,8 @@ export interface AdapterHost {
   countCall(): void;
   /** In a cluster, hears this platform's adapters on other nodes, and returns the way to tell them something. */
   share?<News>(hear: (news: News) => void): (news: News) => Promise<void>;
+  /** Runs work that shares a key one piece at a time, on all nodes. */
+  exclusively?<Result>(key: string, work: () => Promise<Result>): Promise<Result>;
   log: Log;
   secrets: Secrets;
 }

@@ -1,5 +1,6 @@
 import { onTestFinished } from "vitest";
 import { gitlab as connectGitLab } from "../../adapters/gitlab/index.ts";
+import { KeyedQueue } from "../../src/model/keyed-queue.ts";
 import { Secrets } from "../../src/model/secrets.ts";
 import { simulateGitLab } from "../../src/testing/gitlab/index.ts";
 import { Loopback } from "../../src/testing/loopback.ts";
@@ -7,9 +8,11 @@ import { Loopback } from "../../src/testing/loopback.ts";
 /** The adapter with a host that keeps what it is given, once for each id. */
 export function connect(settings) {
   const events = [];
+  const turns = new KeyedQueue();
   const host = {
     calls: 0,
     receive: async (event) => void (events.some(({ id }) => id === event.id) || events.push(event)),
+    exclusively: (key, work) => turns.run(key, work),
     countCall: () => void host.calls++,
     log: { debug() {}, info() {}, warn() {}, error() {} },
     secrets: new Secrets(),

@@ -1,6 +1,6 @@
 import { z } from "zod";
 import { createClient } from "../../../adapters/gitlab/client.ts";
-import type { GitLabSettings } from "../../model/index.ts";
+import { dayMs, type GitLabSettings } from "../../model/index.ts";
 import { causeOf, fault, type Finding, good, warning } from "./finding.ts";
 import { type Examination, tryEach } from "./setup.ts";
 
@@ -18,7 +18,7 @@ export function checkGitLabSetup(settings: GitLabSettings, examination: Examinat
   async function expiry() {
     const { expires_at: date } = await read(token, api.PersonalAccessTokens.show());
     if (!date) return [];
-    const soon = Date.parse(date) - Date.now() < noticeDays * 86_400_000;
+    const soon = Date.parse(date) - Date.now() < noticeDays * dayMs;
     return soon ? warning(words.expires(date), words.expiresFix) : good(words.expires(date));
   }
 

@@ -1,5 +1,5 @@
-import { type AgentEvent, type AgentRequest, unlessStopped } from "../../model/index.ts";
-import { eventOf, execute, type Outcome, prepare, rejection } from "../tool-call.ts";
+import type { AgentEvent, AgentRequest } from "../../model/index.ts";
+import { eventOf, execute, isAllowed, type Outcome, prepare, rejection } from "../tool-call.ts";
 import type { Transcript } from "./transcript.ts";
 
 /**
@@ -36,7 +36,7 @@ export async function* runCalls(transcript: Transcript, request: AgentRequest): 
     if (permission || !tool.readOnly) yield* drain();
     if (permission) {
       yield* transcript.checkpoint();
-      if ((await unlessStopped(() => request.ask(call.id, permission), signal)) === "rejected") {
+      if (!(await isAllowed(ready, request))) {
         yield* record(rejection(step));
         continue;
       }
