@@ -1,7 +1,7 @@
 import { atMost, median } from "../harness/figures.mjs";
 import { format } from "../harness/table.mjs";
 import { answersOf, lastWord } from "../wide/answers.mjs";
-import { change, link, plainCommands, stories } from "../wide/commands.mjs";
+import { change, link, mergeRequest, plainCommands, stories } from "../wide/commands.mjs";
 import { onDatabase } from "../wide/database.mjs";
 import { Office } from "../wide/office.mjs";
 import { chromiumPath, launchChromium, openConsole, tourConsole } from "../wide/pages.mjs";
@@ -13,7 +13,7 @@ import { Visitor } from "../wide/visitor.mjs";
 
 const lengths = { "1 KB": 1000, "100 KB": 100_000, "1 MB": 1_000_000 };
 const instances = ["new", "large"];
-const rounds = 3;
+const rounds = 2;
 const seats = {
   Slack: (office) => chatSeat(office, "slack"),
   Feishu: (office) => chatSeat(office, "feishu"),
@@ -44,8 +44,10 @@ const commands = {
         const visitor = (visitors[group] = new Visitor(await sit(office), commandTimes.recorder(group, size)));
         for (let round = 0; round < rounds; round++) await plainCommands(visitor, office);
         for (const story of stories) await story(visitor, office);
+        // It takes seconds, nearly all in git.
+        if (size === "large" || group === "Slack") await mergeRequest(visitor, office);
       }
-      await link(visitors.Slack, visitors["GitLab notes"]);
+      await link(visitors.Slack, visitors["GitLab notes"], office);
       registry = /project bind,[^\n]*/.exec((await visitors.terminal.ask("/registry", /registry/)).text)[0].split(",");
       await visitors.terminal.seat.close();
       if (size === "new") await seed(visitors.terminal.seat.database(), ["terminal:local"]);
@@ -120,7 +122,7 @@ const repository = {
       if (count > 0) await office.shop.commit(Object.fromEntries(files));
       const record = repositoryTimes.recorder("work on a repository", size);
       const visitor = new Visitor(seats.Slack(office), record);
-      await visitor.type("/project sync", /main/, { where: "channel", remote: true });
+      await visitor.type("/project sync", /Synced/, { where: "channel", remote: true });
       await visitor.type("/project show", /Repository/, { where: "channel" });
       await change(visitor, office);
       await workspace(new Caller(office, record), office);

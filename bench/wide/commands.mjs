@@ -14,7 +14,7 @@ export async function plainCommands(visitor, office) {
   await type("/project show", /Repository/);
   await type("/project list", /shop/);
   await type("/project set review.auto off", /review.auto/);
-  await type("/project sync", /main/, { remote });
+  await type("/project sync", /Synced/, { remote });
   await type("/thread list", /thread/i);
   if (kind !== "session") {
     await type(`/thread new ${name}`, new RegExp(name));
@@ -48,10 +48,10 @@ export async function plainCommands(visitor, office) {
   for (const verb of ["disable", "enable"]) await type(`/plugin ${verb} bench`, /bench/);
   if (kind !== "chat") return;
 
-  await type("/project bind shop", /shop/, { where: "spare", remote });
-  await type("/project unbind", /shop/, { where: "spare" });
+  await type("/project bind shop", /is bound/, { where: "spare", remote });
+  await type("/project unbind", /is unbound/, { where: "spare" });
   const where = "direct";
-  await type("/project use shop", /shop/, { where });
+  await type("/project use shop", /now go to/, { where });
   await type("/console", /code=/, { where });
   await type("/browser pair", /extension/, { where });
   await type("/browser list", /browser/, { where });
@@ -160,13 +160,13 @@ export async function mergeRequest(visitor, office) {
 }
 
 /** A Slack user proves a GitLab account, and an admin parts the two again. */
-export async function link(chat, gitlab) {
+export async function link(chat, gitlab, { admins }) {
   await Promise.all([chat.seat.open(), gitlab.seat.open()]);
   await chat.type("/link ada", /^It is mine$/);
   const [, code] = /\/link ([\w-]+)/.exec(await chat.press("It is mine", /@deckhand/, { remote }));
   await gitlab.type(`/link ${code}`, /link confirm/, { name: "/link CODE" });
   await gitlab.press("It is mine", /one person/);
-  await chat.type("/unlink gitlab:ada", /ada/);
+  await chat.type(`/unlink ${admins.slack.ref}`, /is unlinked/, { name: "/unlink" });
 }
 
-export const stories = [auditTrail, change, approvals, interruptions, question, automation, mergeRequest];
+export const stories = [auditTrail, change, approvals, interruptions, question, automation];

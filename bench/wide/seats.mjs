@@ -38,12 +38,17 @@ export function gitlabSeat({ gitlab, shop, admins, stage }) {
   const say = async (text) => {
     ({ discussion } = await mr.comment(admins.gitlab, `@deckhand ${text}`, discussion));
   };
+  const offeredIn = (text) => {
+    const offered = [...text.matchAll(/(\w[\w ]{0,30}): `@deckhand ([^`]+)`/g)];
+    return buttonsOf(offered.map(([, label, command]) => [label, () => say(command)]));
+  };
   const lastWriteAt = () => gitlab.http.requests.findLast(({ url }) => /notes|discussions/.test(url.pathname)).at;
   return {
     kind: "gitlab",
     usage: () => stage.bot.usage(),
     async open(on) {
-      mr = on ?? (await shop.openMr({ author: admins.gitlab, files: { [`talk/${gitlab.nextId()}`]: "Hello\n" } }));
+      mr =
+        on ?? mr ?? (await shop.openMr({ author: admins.gitlab, files: { [`talk/${gitlab.nextId()}`]: "Hello\n" } }));
       discussion = undefined;
       mrs.add(mr);
     },
@@ -53,10 +58,8 @@ export function gitlabSeat({ gitlab, shop, admins, stage }) {
         .flatMap(({ notes }) => notes.filter(({ author }) => author === gitlab.bot))
         .map(({ id, edits, body: text }) => {
           const version = `${id}.${edits}`;
-          if (!versions.has(version)) versions.set(version, lastWriteAt());
-          const offered = [...text.matchAll(/(\w[\w ]*): `@deckhand ([^`]+)`/g)];
-          const buttons = buttonsOf(offered.map(([, label, command]) => [label, () => say(command)]));
-          return { at: versions.get(version), text, buttons };
+          if (!versions.has(version)) versions.set(version, { at: lastWriteAt(), text, buttons: offeredIn(text) });
+          return versions.get(version);
         }),
   };
 }
@@ -82,7 +85,9 @@ export function sessionSeat(office) {
       const stream = post("message", { text });
       // A turn that waits for a person keeps its stream open.
       if (where === "waits") return void stream.catch(() => {});
-      for (const [, part] of (await stream).matchAll(/^event: card\ndata: (.*)$/gm)) see(JSON.parse(part).card);
+      const parts = await stream;
+      if (text.startsWith("/") && parts.includes('"status":"failed"')) throw new Error(`${text} failed: ${parts}`);
+      for (const [, part] of parts.matchAll(/^event: card\ndata: (.*)$/gm)) see(JSON.parse(part).card);
     },
     shown: () => [...cards.values()],
     /** A card that changes after its stream has ended is only in the snapshot. */
@@ -107,7 +112,7 @@ export async function terminalSeat({ stage }) {
     screens.push({ at: 0, text: "", buttons: {} });
     child.stdin.write(`${text}\n`);
   };
-  child.stderr.pipe(process.stderr);
+  child.stderr.on("data", (text) => (bot.output += text));
   child.stdout.setEncoding("utf8").on("data", (text) => {
     const screen = screens.at(-1);
     Object.assign(screen, { at: performance.now(), text: screen.text + text });

@@ -1,9 +1,10 @@
 import { exactly, median } from "../harness/figures.mjs";
 import { format } from "../harness/table.mjs";
 
+const least = (values) => (values.length > 0 ? Math.min(...values) : undefined);
 const ms = (value) => format(value, "ms");
 
-/** The times of named steps, in groups, at a small size and at a large one. A step's time is its samples' median. */
+/** The times of named steps, in groups, at a small size and at a large one. A step's time is the least of its samples. */
 export class Timings {
   #samples = [];
 
@@ -46,8 +47,8 @@ export class Timings {
     const steps = [...new Set(samples.map(({ name }) => name))].map((name) => {
       const own = samples.filter((sample) => sample.name === name);
       const at = (size) => own.filter((sample) => sample.size === size);
-      const times = this.sizes.map((size) => median(at(size).map((sample) => sample.ms)));
-      const cpuMs = median(at(own.at(-1).size).map((sample) => sample.cpuMs));
+      const times = this.sizes.map((size) => least(at(size).map((sample) => sample.ms)));
+      const cpuMs = least(at(own.at(-1).size).map((sample) => sample.cpuMs));
       return { name, times, cpuMs, remote: own[0].remote, worst: Math.max(...times.map((time) => time ?? 0)) };
     });
     return steps.toSorted((a, b) => b.worst - a.worst);

@@ -54,7 +54,7 @@ export class Visitor {
     return until(
       async () => find() ?? (await this.seat.refresh?.(), find()),
       () => `${pattern} after ${what} in a ${this.seat.kind}, which shows ${JSON.stringify(shown())}`,
-      120_000,
+      60_000,
     );
   }
 }
