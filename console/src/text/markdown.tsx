@@ -1,16 +1,38 @@
 import type { Nodes, Parents } from "mdast";
 import { createElement, Fragment, memo, type ReactNode } from "react";
-import { parse } from "../../../renderers/markdown/parse.ts";
+import { blocksOf, parseBlock } from "../../../renderers/markdown/blocks.ts";
 import "./text.css";
 
 const tags = { paragraph: "p", blockquote: "blockquote", emphasis: "em", strong: "strong", delete: "del" } as const;
+/** The rest is shown as it was written, since parsing a megabyte would hold the page up for seconds. */
+const longestFormatted = 50_000;
 const bareUrl = /(https?:\/\/[\w!#$%&*+,./:;=?@~-]*[\w/])/;
 
 /** Untrusted Markdown. It becomes React elements and never HTML, so tags stay text; an image becomes a link. */
 export const Markdown = memo(function Markdown({ children: source }: { children: string }) {
-  const tree = parse(source);
-  return <div className="markdown">{tree ? render(tree) : <p>{source}</p>}</div>;
+  const { formatted, rest } = divided(source);
+  return (
+    <div className="markdown">
+      {formatted.map((block, index) => (
+        <Block key={index} source={block} />
+      ))}
+      {rest && <p>{rest}</p>}
+    </div>
+  );
 });
+
+/** While an answer grows, only its last block is parsed again. */
+const Block = memo(function Block({ source }: { source: string }) {
+  const tree = parseBlock(source);
+  return tree ? render(tree) : <p>{source}</p>;
+});
+
+function divided(source: string): { formatted: string[]; rest: string } {
+  const blocks = blocksOf(source);
+  let room = longestFormatted;
+  const formatted = blocks.filter((block) => (room -= block.length) >= 0);
+  return { formatted, rest: blocks.slice(formatted.length).join("\n") };
+}
 
 function render(node: Nodes, linked = false): ReactNode {
   const inside = ({ children }: Parents) =>
