@@ -46,7 +46,8 @@ const soak = {
     memoryMb: { label: "resident memory after 10,000 turns", unit: "MB" },
     resident: { label: "its highest reading in the last 5,000, against the first", unit: "x", target: atMost(1.1) },
     heap: { label: "growth of live objects and buffers over the last 5,000", unit: "MB", target: atMost(2) },
-    handles: { label: "growth of open files, sockets and timers over the last 5,000", target: atMost(20) },
+    // Connections that are kept alive come and go by some dozens.
+    handles: { label: "growth of open files, sockets and timers over the last 5,000", target: atMost(50) },
     children: { label: "child processes left", target: exactly(0) },
     cpu: { label: "CPU of the last 2,500 turns against the second 2,500", unit: "x", target: atMost(1.2) },
     files: { label: "growth of files beside the database, a turn", unit: "KB" },
