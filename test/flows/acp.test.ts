@@ -5,7 +5,7 @@ import { until } from "../../src/testing/index.ts";
 import fake from "../backends/subjects/fake-acp.ts";
 import { scratchFolder } from "../cli/launch.ts";
 import { everything, listed } from "../mcp/support.ts";
-import { finding, summaryWith, titled, upheld } from "../support/review.ts";
+import { finding, submit, summaryWith, titled } from "../support/review.ts";
 import { call, team } from "../support/team.ts";
 
 function isRunning(pid) {
@@ -48,9 +48,10 @@ const onAcp = (more, settings) => ({
 
 test("an ACP agent reviews a merge request, and its tokens are counted", async () => {
   const { channel, model, shop, alice, dev } = await team("slack", onAcp());
-  for (const { calls } of upheld([finding("cart.js", 1, "Runs input")]))
-    model.reply({ ...call(fake.lent(calls[0].name), calls[0].input), usage: { inputTokens: 4000, outputTokens: 10 } });
-  model.script = () => new Promise(() => {});
+  const [{ name, input }] = submit([finding("cart.js", 1, "Runs input")]).calls;
+  const verdict = { ...call(fake.lent(name), input), usage: { inputTokens: 4000, outputTokens: 10 } };
+  // The agent may ask once more before it hears that its turn is over.
+  model.script = ({ lastResult }) => (lastResult === undefined ? verdict : new Promise(() => {}));
   const mr = await shop.openMr({ author: alice, files: { "cart.js": "eval(input)\n" } });
 
   await summaryWith(mr, "1 finding");

@@ -1,5 +1,6 @@
 import { expect, test } from "vitest";
 import { Conversation, simulateFeishu, until } from "../../src/testing/index.ts";
+import { signIn } from "../support/api.ts";
 import { mergingTeam } from "../support/merge.ts";
 import { simulated } from "../support/team.ts";
 
@@ -74,4 +75,11 @@ test("one person counts once across Slack, Feishu and GitLab", async () => {
   await card.click(second, "Approve");
   await card.thread.card("is an author");
   expect(mergeCalls()).toEqual([]);
+});
+
+test("a token goes on working when its holder links an account", async () => {
+  const { bot, channel, openMr, admin, maya } = await mergingTeam("slack");
+  const api = await (await signIn(bot)).withToken("admin");
+  await link(channel, admin, await openMr(), maya);
+  expect((await api.get("/api/projects")).body.items).toHaveLength(1);
 });

@@ -105,8 +105,9 @@ export class Credentials {
 
   private async holderOf(credential?: tables.Credential): Promise<Caller | undefined> {
     if (!credential || credential.kind === "link" || expired(credential)) return undefined;
-    const person = await this.basics.people.get(credential.personId);
-    const [ref = ""] = await this.basics.people.refsOf(person);
+    const { people } = this.basics;
+    const person = await people.get(await people.currentId(credential.personId));
+    const [ref = ""] = await people.refsOf(person);
     return { person, ref, credential };
   }
 

@@ -31,7 +31,8 @@ test("an app-server that is missing or gone is named, with the fix", async () =>
   expect((await say("hello")).text).toBe("You said: hello");
   model.reply(shell("kill -9 $PPID"));
   expect((await say("end it")).error.message).toContain("backends.codex.url");
-  expect((await say("again")).error.message).toContain("ECONNREFUSED");
+  // Its port may outlast its first connection by a moment.
+  expect((await say("again")).error.message).toMatch(/ECONNREFUSED|ECONNRESET/);
 });
 
 test("in chat, Codex's request is an approval card, which holds across a restart", async () => {
