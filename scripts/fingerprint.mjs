@@ -5,7 +5,10 @@ import { join } from "node:path";
 const folders = ["src", "adapters", "commands", "renderers", "migrations", "scripts", "console", "extension"];
 
 /** The only code of the server's that the console may bundle. It may import any type. */
-export const sharedWithConsole = ["src/model/role.ts", "renderers/markdown/parse.ts"];
+export const sharedWithConsole = [
+  "src/model/role.ts",
+  ...["blocks", "parse", "scan"].map((name) => `renderers/markdown/${name}.ts`),
+];
 
 /** Where the build records the fingerprint of what it was made from. */
 export const stampFile = "dist/.fingerprint";
