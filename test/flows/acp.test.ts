@@ -78,7 +78,7 @@ test("an ACP agent calls a project's MCP tools, and one that is not allowed asks
 });
 
 test("a budget stops an ACP agent between two steps", async () => {
-  const budgets = { projectDailyUsd: 1 };
+  const budgets = { projectDailyUsd: 0.1 };
   const { channel, model, dev } = await team("slack", onAcp({ budgets }, { price: { input: 10, output: 10 } }));
   const step = call("send", { method: "nothing", notify: true });
   model.script = () => ({ ...step, usage: { inputTokens: 60_000, outputTokens: 10 } });

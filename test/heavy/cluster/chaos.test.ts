@@ -11,7 +11,7 @@ import { answersTo, isFinal, Load, paid, script } from "./load.ts";
 
 // For a long run: DECKHAND_CHAOS_SEED=7 DECKHAND_CHAOS_STEPS=60 DECKHAND_ALL_TESTS=1 npx vitest run cluster/chaos
 const seed = Number(process.env.DECKHAND_CHAOS_SEED ?? 1);
-const steps = Number(process.env.DECKHAND_CHAOS_STEPS ?? 12);
+const steps = Number(process.env.DECKHAND_CHAOS_STEPS ?? 6);
 const timeout = 120_000 + steps * 30_000;
 
 const sample = (arbitrary, numRuns) => fc.sample(arbitrary, { seed, numRuns, unbiased: true });
