@@ -72,8 +72,8 @@ export async function runGit(cwd: string, args: string[], options: GitOptions): 
           ?.at(-1);
         if (percent) options.onProgress?.(Number(percent));
       });
-      // simple-git sleeps 50 ms after a command that printed nothing.
-      (stderr as Readable).unshift("\n");
+      // simple-git sleeps 50 ms after a command that printed nothing, and listens only once this handler has returned.
+      queueMicrotask(() => (stderr as Readable).unshift("\n"));
     })
     .raw(args)
     .catch((error: Error) => {
