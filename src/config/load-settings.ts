@@ -39,6 +39,8 @@ export function loadSettings(source: SettingsSource): Settings {
 
   const { data: config, error } = configSchema.safeParse(file?.data ?? asText(source.config ?? {}), {
     reportInput: true,
+    // Compiling a parser pays only when it is used again.
+    jitless: true,
   });
   if (error) throw refusal(error.issues);
 
